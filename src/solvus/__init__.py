@@ -1,0 +1,1 @@
+"""How well a compound dissolves, in any solvent at any temperature."""

@@ -1,0 +1,1 @@
+"""Molecules, the solvent catalogue and units."""

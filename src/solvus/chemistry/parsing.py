@@ -1,0 +1,80 @@
+"""Text to an RDKit molecule, refusing what RDKit would quietly read as something else."""
+
+import re
+
+from rdkit import Chem, rdBase
+
+from solvus.chemistry.names import looks_like_a_name, structures_named
+from solvus.errors import SolvusError, quoted
+
+MAX_HEAVY_ATOMS = 500
+_MAX_TEXT_LENGTH = 200_000
+_MAX_SMILES_LENGTH = 10_000
+_CXSMILES = re.compile(r"\S+ \|[^|]*\|")
+_PLACEHOLDER = Chem.MolFromSmarts("[#0]")
+
+
+def is_mol_block(text: str) -> bool:
+    return "\nM  END" in text
+
+
+def read_structure(text: str) -> Chem.Mol:
+    """Read a SMILES, an InChI, a mol block, or a name or CAS number known offline."""
+    if len(text) > (_MAX_TEXT_LENGTH if is_mol_block(text) else _MAX_SMILES_LENGTH):
+        raise SolvusError(f"the structure is too large: the limit is {MAX_HEAVY_ATOMS} heavy atoms")
+    with rdBase.BlockLogs():
+        mol = _from_mol_block(text) if is_mol_block(text) else _from_line(text.strip())
+    if mol.GetNumHeavyAtoms() > MAX_HEAVY_ATOMS:
+        raise SolvusError(
+            f"the structure has {mol.GetNumHeavyAtoms()} heavy atoms; "
+            f"the limit is {MAX_HEAVY_ATOMS}"
+        )
+    is_polymer = any(group.GetProp("TYPE") == "SRU" for group in Chem.GetMolSubstanceGroups(mol))
+    if is_polymer or mol.HasSubstructMatch(_PLACEHOLDER):
+        raise SolvusError("a polymer or a structure with a placeholder (* or R) is not a molecule")
+    if mol.GetNumHeavyAtoms() == 0:
+        raise SolvusError("the structure has no heavy atoms")
+    return mol
+
+
+def _from_mol_block(block: str) -> Chem.Mol:
+    mol = Chem.MolFromMolBlock(block)
+    if mol is None:
+        cause = _chemistry_problem(Chem.MolFromMolBlock(block, sanitize=False))
+        raise SolvusError(f"the mol block cannot be read: {cause}")
+    return mol
+
+
+def _from_line(text: str) -> Chem.Mol:
+    if not text:
+        raise SolvusError("the structure is missing")
+    if text.startswith("InChI="):
+        if (mol := Chem.MolFromInchi(text)) is None:
+            raise SolvusError(f"{quoted(text)} is not a valid InChI")
+        return mol
+    # RDKit stops at a space or a character beyond ASCII, and keeps what came before it.
+    is_one_word = text.isascii() and text.isprintable() and " " not in text
+    if (is_one_word or _CXSMILES.fullmatch(text)) and (mol := Chem.MolFromSmiles(text)):
+        return mol
+    if looks_like_a_name(text):
+        for inchi in structures_named(" ".join(text.split())):
+            if mol := Chem.MolFromInchi(inchi):
+                return mol
+    if is_one_word and not looks_like_a_name(text):
+        cause = _chemistry_problem(Chem.MolFromSmiles(text, sanitize=False))
+        raise SolvusError(f"{quoted(text)} is not a valid SMILES: {cause}")
+    if " " in text and Chem.MolFromSmiles(text.split()[0]):
+        raise SolvusError(
+            f"{quoted(text)} has a space in it; join the parts of a salt with a dot, "
+            "as in CC(=O)[O-].[Na+]"
+        )
+    raise SolvusError(f"{quoted(text)} is neither a SMILES nor a name known offline")
+
+
+def _chemistry_problem(unchecked: Chem.Mol | None) -> str:
+    problems = Chem.DetectChemistryProblems(unchecked) if unchecked else ()
+    if not problems:
+        return "its syntax is wrong"
+    if problems[0].GetType() == "KekulizeException":
+        return "an aromatic ring has no Kekulé form (is an [nH] missing?)"
+    return " ".join(problems[0].Message().split())

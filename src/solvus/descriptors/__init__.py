@@ -1,0 +1,1 @@
+"""Molecules to arrays, one family a file."""

@@ -1,0 +1,32 @@
+"""What a user is told when something is wrong."""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class SolvusError(ValueError):
+    """A problem that the user can mend. The message is one line and names the cause."""
+
+
+def require_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra installs it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise SolvusError(
+            f'this needs {module}: in your copy of solvus, run pip install ".[{extra}]"'
+        ) from error
+
+
+def did_you_mean(text: str, options: Iterable[str]) -> str:
+    """A clause that names the nearest option, or nothing if none is near."""
+    by_lower_case = {option.lower(): option for option in options}
+    nearest = difflib.get_close_matches(text.lower(), by_lower_case, n=1, cutoff=0.75)
+    return f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+
+
+def quoted(text: str, width: int = 60) -> str:
+    """A user's text as it stands in a message: on one line, and cut short."""
+    return repr(text if len(text) <= width else text[: width - 3] + "...")

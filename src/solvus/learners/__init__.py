@@ -1,0 +1,1 @@
+"""Arrays or graphs to numbers, one method a file."""

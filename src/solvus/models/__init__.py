@@ -1,0 +1,1 @@
+"""Priors over solute, solvent and temperature, their residual process, and recipes."""

@@ -1,0 +1,1 @@
+"""What a chemist decides on, as pure functions of a posterior."""

@@ -1,0 +1,59 @@
+"""Errors, and their uncertainty from resampling whole solutes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+_RESAMPLES = 2000
+
+
+class Estimate(NamedTuple):
+    """A statistic with its 95% interval."""
+
+    value: float
+    lower: float
+    upper: float
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} ({self.lower:{spec}} to {self.upper:{spec}})"
+
+
+def rmse(errors: ArrayLike) -> float:
+    return float(np.sqrt(np.mean(np.square(errors))))
+
+
+def resampled(
+    statistic: Callable[..., Floats], solutes: ArrayLike, *columns: ArrayLike
+) -> Estimate:
+    """`statistic` of the columns' means, with an interval from resampling solutes.
+
+    The rows of a solute share most of their error, so resampling rows would understate the noise.
+    """
+    _, solute = np.unique(solutes, return_inverse=True)
+    sizes = np.bincount(solute)
+    shares = np.full(len(sizes), 1 / len(sizes))
+    draws = np.random.default_rng(0).multinomial(len(sizes), shares, _RESAMPLES)
+    counts = np.vstack([np.ones(len(sizes)), draws])
+    totals = [counts @ np.bincount(solute, np.asarray(column, float)) for column in columns]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = statistic(*(total / (counts @ sizes) for total in totals))
+    finite = values[1:][np.isfinite(values[1:])]
+    lower, upper = np.quantile(finite, [0.025, 0.975]) if len(finite) else (np.nan, np.nan)
+    return Estimate(float(values[0]), float(lower), float(upper))
+
+
+def rmse_estimate(errors: ArrayLike, solutes: ArrayLike) -> Estimate:
+    return resampled(np.sqrt, solutes, np.square(errors))
+
+
+def rmse_difference(errors: ArrayLike, reference: ArrayLike, solutes: ArrayLike) -> Estimate:
+    """RMSE of `errors` less that of `reference`, paired: an interval across zero is a tie."""
+    return resampled(
+        lambda ours, theirs: np.sqrt(ours) - np.sqrt(theirs),
+        solutes,
+        np.square(errors),
+        np.square(reference),
+    )

@@ -1,0 +1,1 @@
+"""The model file, and running a stored network or tree ensemble."""

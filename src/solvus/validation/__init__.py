@@ -1,0 +1,1 @@
+"""Cross-validation, drip-feeding, importance and chemical space."""
