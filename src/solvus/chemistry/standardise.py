@@ -1,44 +1,27 @@
 """One structure for each molecule, however it was drawn."""
 
-from functools import cache
-
 from rdkit import Chem
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
-# The search below costs more than the rest of a prediction. A molecule with none of these groups
-# is already the tautomer that it would find, or has no other.
-_MOBILE_HYDROGEN = Chem.MolFromSmarts(
-    "[$([nH]),"
-    "$([N,O,S;!H0]-[C,N]=[C,N]),"
-    "$([N,O,S;!H0]-c(:n)),"
-    "$([O,S;H1]-c:c:c:n),"
-    "$([NX2]=[#6,N,O]),"
-    "$([N,O,S]=c),"
-    "$([C]=C-[#7,O,S]),"
-    "$([CX4;!H0;R]-C=[C,O,S])]"
+from solvus.chemistry.tautomers import canonical_tautomer
+
+_CHARGED = Chem.MolFromSmarts("[!+0;!$([N+](=O)[O-]);!$([O-][N+]=O)]")
+_NORMALISER = rdMolStandardize.NormalizerFromData(
+    "sulfoxide\t[S+;X3:1][O-:2]>>[S+0:1]=[O+0:2]\n"
+    "sulfone\t[S+2:1]([O-:2])[O-:3]>>[S+0:1](=[O+0:2])=[O+0:3]\n"
+    "phosphine oxide\t[P+;X4:1][O-:2]>>[P+0:1]=[O+0:2]\n"
+    "azide\t[N-:1][N+:2]#[N:3]>>[N+0:1]=[N+:2]=[N-:3]\n"
+    "aci-nitro\t[C:1]=[N+:2]([O-:3])[OH:4]>>[C:1][N+:2]([O-:3])=[OH0:4]\n",
+    rdMolStandardize.CleanupParameters(),
 )
-_CHARGED_OR_HYPERVALENT = Chem.MolFromSmarts("[!+0,$([SX3]=O)]")
-
-
-@cache
-def _tautomer_search() -> rdMolStandardize.TautomerEnumerator:
-    settings = rdMolStandardize.CleanupParameters()
-    # By default RDKit erases any stereocentre next to a carbonyl, such as naproxen's.
-    settings.tautomerRemoveSp3Stereo = False
-    settings.tautomerRemoveBondStereo = False
-    return rdMolStandardize.TautomerEnumerator(settings)
-
-
-@cache
-def _uncharger() -> rdMolStandardize.Uncharger:
-    return rdMolStandardize.Uncharger()
+_UNCHARGER = rdMolStandardize.Uncharger()
 
 
 def standard_smiles(fragment: Chem.Mol) -> str:
     """Canonical SMILES of one connected fragment, as its neutral, canonical tautomer."""
-    if fragment.HasSubstructMatch(_CHARGED_OR_HYPERVALENT):
-        fragment = _uncharger().uncharge(fragment)
-        Chem.SanitizeMol(fragment)
-    if fragment.HasSubstructMatch(_MOBILE_HYDROGEN):
-        fragment = _tautomer_search().Canonicalize(fragment)
-    return str(Chem.MolToSmiles(fragment))
+    if fragment.HasSubstructMatch(_CHARGED):
+        neutral = _UNCHARGER.uncharge(_NORMALISER.normalize(fragment))
+        # Some ions, such as PF6-, have no neutral form.
+        if Chem.SanitizeMol(neutral, catchErrors=True) == Chem.SANITIZE_NONE:
+            fragment = neutral
+    return str(Chem.MolToSmiles(canonical_tautomer(fragment)))

@@ -1,5 +1,6 @@
 """Running a stored ONNX graph: a network or a tree ensemble."""
 
+import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from solvus.errors import SolvusError
+
+# ONNX Runtime reports to its maker over the network unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Network:
     def _session(self) -> Any:
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # in case the caller imported it first
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
