@@ -1,5 +1,6 @@
 """A solute: the compound, and whatever else is in the solid as weighed."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from solvus.chemistry.salts import choose_parent
 from solvus.chemistry.standardise import standard_smiles
 
 _BONDED_METAL = Chem.MolFromSmarts("[Li,Na,K,Rb,Cs,Mg,Ca,Sr,Ba,Zn,Al,Ag;!D0]")
+_ELEMENT = re.compile(r"([A-Z][a-z]?)(\d*)")
 _WATER = "O"
 
 # Abraham and McGowan, Chromatographia 23 (1987) 243, in mL/mol.
@@ -70,6 +72,12 @@ class Molecule:
             return Chem.MolFromSmiles(self.solid_smiles) if self.partners else self.parent
 
     @cached_property
+    def formula(self) -> dict[str, int]:
+        """The number of atoms of each element in the formula unit."""
+        counts = _ELEMENT.findall(rdMolDescriptors.CalcMolFormula(self._solid))
+        return {symbol: int(count or 1) for symbol, count in counts}
+
+    @cached_property
     def molar_mass(self) -> float:
         """Mass of the formula unit as weighed, in g/mol."""
         mass = float(rdMolDescriptors._CalcMolWt(self._solid))
@@ -80,10 +88,12 @@ class Molecule:
     @cached_property
     def molar_volume(self) -> float:
         """McGowan volume of the formula unit in mL/mol: near its volume as a crystal or solute."""
-        whole = Chem.AddHs(self._solid)
-        atoms = (whole.GetAtomWithIdx(index).GetSymbol() for index in range(whole.GetNumAtoms()))
-        volume = sum(_ATOM_VOLUMES.get(symbol, _OTHER_ATOM_VOLUME) for symbol in atoms)
-        return float(volume - _BOND_VOLUME * whole.GetNumBonds())
+        atoms = self.formula.items()
+        volume = sum(
+            count * _ATOM_VOLUMES.get(symbol, _OTHER_ATOM_VOLUME) for symbol, count in atoms
+        )
+        bonds = self._solid.GetNumBonds(onlyHeavy=False)
+        return float(volume - _BOND_VOLUME * bonds)
 
 
 def parse_molecule(text: str) -> Molecule:

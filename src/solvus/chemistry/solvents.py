@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from solvus.arrays import Floats, Mask
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.names import looks_like_a_name
 from solvus.chemistry.temperatures import ROOM_K, kelvin
@@ -23,18 +24,18 @@ _BUFFER = re.compile(r"buffer|\bpH\s*\d|\b(PBS|F[ae]SS[IG]F|SGF|SIF)\b|\d ?[MN] 
 _MIXTURE = re.compile(r"\b(v[/:]v|w[/:]w|mol/mol)\b|[a-z]{3} ?[:/+] ?\w|\d ?%", re.IGNORECASE)
 # NCS, NBS and their kind are valid SMILES, but a chemist who types them means an abbreviation.
 _ABBREVIATION = re.compile(r"[A-Z]{2,3}|(?=.*[BPSFI])[A-Z]{4}")
-_FORCED_SMILES = "smiles:"
+FORCED_SMILES = "smiles:"
 
 
 @dataclass(frozen=True)
 class Solvent:
-    """A pure liquid. Outside the catalogue only its structure is known."""
+    """A pure liquid. Outside the catalogue only its structure is known, and the rest is NaN."""
 
     molecule: Molecule
     name: str = field(compare=False)
     cas: str | None = field(default=None, compare=False)
-    melting_point: float | None = field(default=None, compare=False)
-    boiling_point: float | None = field(default=None, compare=False)
+    melting_point: float = field(default=np.nan, compare=False)
+    boiling_point: float = field(default=np.nan, compare=False)
     ich_class: int | None = field(default=None, compare=False)
     density_curve: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
@@ -42,17 +43,17 @@ class Solvent:
     def is_water(self) -> bool:
         return self.molecule.smiles == "O"
 
-    def density(self, kelvins: ArrayLike) -> NDArray[np.float64]:
+    def density(self, kelvins: ArrayLike) -> Floats:
         """Density of the liquid in g/mL, or NaN if it is not known."""
         at_room, slope, curvature = self.density_curve or (np.nan,) * 3
         above_room = np.asarray(kelvins, float) - ROOM_K
         return at_room + slope * above_room + curvature * above_room**2
 
-    def is_frozen(self, kelvins: float) -> bool:
-        return self.melting_point is not None and kelvins < self.melting_point
+    def is_frozen(self, kelvins: ArrayLike) -> Mask:
+        return np.less(kelvins, self.melting_point)
 
-    def is_boiling(self, kelvins: float) -> bool:
-        return self.boiling_point is not None and kelvins > self.boiling_point
+    def is_boiling(self, kelvins: ArrayLike) -> Mask:
+        return np.greater(kelvins, self.boiling_point)
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def match_solvent(text: str) -> SolventMatch:
         return match
     if _BUFFER.search(text):
         return SolventMatch(_by_key()["water"].solvent, is_buffer=True)
-    structure = text.removeprefix(_FORCED_SMILES)
+    structure = text.removeprefix(FORCED_SMILES)
     if looks_like_a_name(structure) and not structure.startswith("InChI="):
         if _MIXTURE.search(text):
             raise SolvusError(f"{quoted(text)} is a mixture, and only pure solvents are supported")
@@ -138,7 +139,7 @@ def match_solvent(text: str) -> SolventMatch:
     if _ABBREVIATION.fullmatch(text):
         raise SolvusError(
             f"{quoted(text)} is no abbreviation in the solvent catalogue; "
-            f"if it is a SMILES, write {_FORCED_SMILES}{text}"
+            f"if it is a SMILES, write {FORCED_SMILES}{text}"
         )
     if not molecule.is_single_component:
         raise SolvusError(

@@ -14,16 +14,12 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 
 _BENZENE = "[c;!$(c=*)]1" + "[c;!$(c=*)]" * 5 + "1"
 # Amides, phenols, acids and aromatic amines are already the preferred form, so they never give.
-_DONOR = (
-    f"[$([nH]),$([O,S;H1]-[c;!$({_BENZENE})]),$([O,S,N;!H0]-[C,N]=[#6,N])]"
-)
+_DONOR = f"[$([nH]),$([O,S;H1]-[c;!$({_BENZENE})]),$([O,S,N;!H0]-[C,N]=[#6,N])]"
 _ACCEPTOR = "[#7X2,OX1,SX1]"
 _LINK = "[#6X3,#7X2]"
 _SP2_OR_HETERO = "[#6X3,#7,#8,#16]"
 # A carbon whose hydrogen is all that keeps its ring from being aromatic.
-_RING_BREAKER = (
-    f"[CX4;!H0;$(C1{f'~{_SP2_OR_HETERO}' * 4}1),$(C1{f'~{_SP2_OR_HETERO}' * 5}1)]"
-)
+_RING_BREAKER = f"[CX4;!H0;$(C1{f'~{_SP2_OR_HETERO}' * 4}1),$(C1{f'~{_SP2_OR_HETERO}' * 5}1)]"
 
 # In each move the first atom gives a hydrogen to the last, and the bonds between them alternate.
 _HETEROATOM_SHIFTS = [

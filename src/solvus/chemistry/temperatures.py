@@ -17,6 +17,7 @@ ROOM_K = 298.15
 # No one measures solubility at 190 K, and few above 190 °C, so an unmarked number gives its scale.
 SCALE_DIVIDE = 190.0
 LOWEST_K, HIGHEST_K = 150.0, 650.0
+SCALE_NAMES: dict[Scale | None, str] = {"C": "Celsius", "K": "kelvin", "F": "Fahrenheit"}
 
 _ROOM = re.compile(r"r\.?t\.?|room temp(erature)?\.?|ambient", re.IGNORECASE)
 _MARK = re.compile(
@@ -67,10 +68,29 @@ def checked(kelvins: float) -> float:
     return kelvins
 
 
-def parse_temperature(given: float | str) -> float:
-    """Kelvin, from an option such as `40`, `313K` or `104 °F`."""
+def positive(value: float, what: str) -> float:
+    """A melting point in kelvin or an enthalpy of fusion, if it is one that a solid can have."""
+    if not 0 < value < 5000:
+        raise SolvusError(f"the {what} is not one that a solid can have")
+    return value
+
+
+def _split_option(given: float | str, what: str) -> tuple[float, Scale | None]:
     number, scale = split_scale(str(given))
     try:
-        return kelvin(float(number.replace(",", ".").replace("−", "-")), scale or "C")
+        return float(number.replace(",", ".").replace("−", "-")), scale
     except ValueError:
-        raise SolvusError(f"{quoted(str(given))} is not a temperature; try 40 or 313K") from None
+        raise SolvusError(f"{quoted(str(given))} is not a {what}; try 40 or 313K") from None
+
+
+def parse_temperature(given: float | str) -> float:
+    """Kelvin, from an option such as `40`, `313K` or `104 °F`."""
+    value, scale = _split_option(given, "temperature")
+    if scale is None and value >= SCALE_DIVIDE:
+        raise SolvusError(f"is the temperature {value:g} in kelvin? Write {value:g}K or {value:g}C")
+    return checked(kelvin(value, scale or "C"))
+
+
+def parse_melting_point(given: float | str) -> float:
+    value, scale = _split_option(given, "melting point")
+    return positive(kelvin(value, scale or "C"), "melting point")

@@ -15,11 +15,13 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from solvus.arrays import Floats
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.solvents import Solvent
 from solvus.errors import SolvusError, quoted
 
-Floats = NDArray[np.float64]
 Quantity = Literal["moles", "grams", "millilitres"]
 
 NAMES = (
@@ -137,3 +139,38 @@ def parse_unit(text: str) -> Unit:
     if (unit := find_unit(text)) is None:
         raise SolvusError(f"{quoted(text)} is not a unit of solubility; use {NAMES}")
     return unit
+
+
+def solute_amounts(solute: Molecule) -> Amounts:
+    return Amounts(solute.molar_mass, solute.molar_volume)
+
+
+def solvent_amounts(solvent: Solvent, kelvins: ArrayLike) -> Amounts:
+    grams = solvent.molecule.molar_mass
+    return Amounts(grams, grams / solvent.density(kelvins))
+
+
+def no_density(solvent: Solvent, unit: Unit) -> str:
+    return (
+        f"the density of {quoted(solvent.name)} is not known, and {unit.name} needs it: "
+        "use g/100g, wt% or x"
+    )
+
+
+def log_ratio(value: float, unit: Unit, solute: Molecule, solvent: Solvent, kelvin: float) -> float:
+    """One measured value as log10 of the mole ratio, or the reason that it cannot be one."""
+    if value <= 0 and not unit.is_log:
+        raise SolvusError(
+            f"a solubility of {value:g} is not possible; write a bound such as <0.01 instead"
+        )
+    if unit.needs_density and solvent.density_curve is None:
+        raise SolvusError(no_density(solvent, unit))
+    result = float(
+        unit.to_log_ratio(value, solute_amounts(solute), solvent_amounts(solvent, kelvin))
+    )
+    if not -25 < result < 6:
+        raise SolvusError(
+            f"{value:g} {unit.name} is more than the pure solute holds, or otherwise not "
+            "possible; is the unit right?"
+        )
+    return result

@@ -1,0 +1,66 @@
+"""The protocol that the accuracy benchmarks share. docs/benchmarks.md describes it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from solvus.arrays import Floats, Indices, group_rows
+from solvus.chemistry.temperatures import ROOM_K
+from solvus.models.conditions import Conditions, Dataset
+from solvus.sampling.folds import fold_of
+
+CACHE = Path(__file__).parent.parent / ".cache" / "benchmarks"
+DRAWS = 20
+_NEAR_ROOM_K = 6.0
+_LEAST_SOLVENTS = 6
+
+
+def folds(conditions: Conditions) -> Indices:
+    return np.array([fold_of(solute.identity) for solute in conditions.solutes])[conditions.solute]
+
+
+def log_x(log_ratio: Floats) -> Floats:
+    return log_ratio - np.log10(1 + 10**log_ratio)
+
+
+def near_room(conditions: Conditions) -> Iterator[Indices]:
+    """For each solute with enough solvents, each solvent's row nearest 298.15 K."""
+    gap = np.abs(conditions.kelvin - ROOM_K)
+    nearest = np.array([rows[gap[rows].argmin()] for rows in group_rows(conditions.pair)])
+    nearest = nearest[gap[nearest] <= _NEAR_ROOM_K]
+    for places in group_rows(conditions.solute[nearest]):
+        solute = conditions.solutes[conditions.solute[nearest[places[0]]]]
+        if len(places) >= _LEAST_SOLVENTS and solute.is_single_component:
+            yield nearest[places]
+
+
+def lightgbm_baseline(train: Dataset, test: Conditions) -> Floats:
+    """log10 x from LightGBM on all RDKit descriptors of solute and solvent, and the temperature."""
+    import lightgbm
+
+    def features(rows: Conditions) -> np.ndarray:
+        solutes = rows.solute_descriptors(["rdkit"]).astype(np.float32)[rows.solute]
+        solvents = rows.solvent_descriptors(["rdkit"]).astype(np.float32)[rows.solvent]
+        return np.column_stack([solutes, solvents, rows.kelvin.astype(np.float32)])
+
+    pair = train.conditions.pair
+    rows = lightgbm.Dataset(
+        features(train.conditions), log_x(train.values), weight=np.bincount(pair)[pair] ** -0.5
+    )
+    settings = {
+        "learning_rate": 0.05,
+        "num_leaves": 48,
+        "feature_fraction": 0.15,
+        "extra_trees": True,
+        "seed": 0,
+        "verbose": -1,
+    }
+    return np.asarray(lightgbm.train(settings, rows, 900).predict(features(test)))
+
+
+def print_table(title: str, header: list[str], rows: list[list[object]]) -> None:
+    """As Markdown, ready for the docs."""
+    print(f"\n{title}\n")
+    for cells in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, cells)) + " |")

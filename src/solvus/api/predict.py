@@ -1,0 +1,209 @@
+"""A table of compounds, each in its own solvent and at its own temperature."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from solvus.api.inputs import read_measured, report
+from solvus.arrays import Floats, Indices
+from solvus.chemistry.molecules import Molecule, parse_molecule
+from solvus.chemistry.solvents import Solvent
+from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
+from solvus.chemistry.units import Unit, parse_unit
+from solvus.errors import SolvusError
+from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
+from solvus.models.model import Model
+from solvus.models.saving import load_model
+from solvus.parallel import executor, worker_count
+from solvus.process.posterior import Measured
+from solvus.process.screening import NO_BUFFERS, asked_solvent
+from solvus.process.solubility import estimate, result_columns
+from solvus.progress import log, track
+from solvus.tables.columns import Columns, find_column, required_column
+from solvus.tables.conditions import read_fusion, read_solvents, read_temperatures
+from solvus.tables.headers import header_key
+from solvus.tables.reading import Source, read_table
+from solvus.tables.table import Remarks, Table
+
+_BATCH_ROWS = 500
+# Starting a process takes as long as predicting about this many new molecules.
+_MOLECULES_PER_PROCESS = 750
+
+
+def predict(
+    source: Source,
+    *,
+    measured: Source = None,
+    solvent: str | None = None,
+    temperature: float | str | None = None,
+    unit: str = "mg/mL",
+    model: Model | str | os.PathLike[str] = "default",
+    measured_solvent: str | None = None,
+    measured_temperature: float | str | None = None,
+    form: str | None = None,
+    jobs: int | None = None,
+    strict: bool = False,
+    **columns: str | None,
+) -> pl.DataFrame:
+    """Predict every row of a table. It comes back whole and in order, with six more columns.
+
+    Args:
+        source: A file, a Polars or pandas frame, or a list of structures.
+        measured: Measured solubilities of any of its compounds.
+        solvent: One solvent for all rows. By default the table's own, or else water.
+        temperature: One temperature for all rows. By default the table's own, or else 25 °C.
+        unit: The unit of the results.
+        model: A shipped model's name, a model file, or a model.
+        measured_solvent: The solvent of measurements that name none.
+        measured_temperature: The temperature of measurements that name none.
+        form: The solid form to use, if the measurements are of several.
+        jobs: The most processes to use. By default, one for each core.
+        strict: Refuse a table in which any row is an error.
+        **columns: How to read the tables; see `solvus.tables.columns.Columns`.
+    """
+    output_unit, reading, loaded = parse_unit(unit), Columns(**columns), load_model(model)
+    table = read_table(source, replace(reading, target=None))
+    remarks = Remarks(len(table), table.faults)
+    fusion = read_fusion(table, reading, remarks)
+    request = _Request(
+        table.texts(required_column(table, "solute", reading)),
+        _solvents(table, reading, solvent, remarks),
+        _kelvins(table, reading, temperature, remarks),
+        dict(zip((MELTING_POINT, FUSION_ENTHALPY), fusion, strict=True)),
+    )
+    evidence = Measured()
+    if measured is not None:
+        measured_table, evidence = read_measured(
+            measured,
+            Columns(target=reading.target, target_unit=reading.target_unit),
+            solute=_only_solute(request.structures),
+            solvent=measured_solvent,
+            temperature=measured_temperature,
+            may_assume_room=bool(np.all(request.kelvins == ROOM_K)),
+            form=form,
+            strict=strict,
+        )
+
+    rows = np.flatnonzero(remarks.usable)
+    batches = [rows[start : start + _BATCH_ROWS] for start in range(0, len(rows), _BATCH_ROWS)]
+    worth_starting = max(len(set(request.structures)) // _MOLECULES_PER_PROCESS, 1)
+    workers = 1 if jobs is None and worth_starting == 1 else min(worker_count(jobs), worth_starting)
+    values = np.full((len(table), 3), np.nan)
+    with executor(workers) as pool:
+        answers = pool.map(
+            partial(_answer, loaded, evidence, output_unit), map(request.take, batches)
+        )
+        for batch, answer in zip(batches, track(answers, len(batches), "Predicting"), strict=True):
+            values[batch], batch_remarks, measurement_remarks = answer
+            remarks.absorb(batch_remarks, batch)
+            evidence.remarks.absorb(measurement_remarks, range(evidence.remarks.count))
+    if measured is not None:
+        report(measured_table, evidence.remarks)
+    if remarks.errors:
+        if strict:
+            raise SolvusError(remarks.summary(table))
+        log.warning("%s", remarks.summary(table))
+    return _beside(table.frame, result_columns(values, output_unit, remarks, table.place))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """Rows to predict. Structures are still text, so that workers share the cost of reading them."""
+
+    structures: Sequence[str]
+    solvents: Sequence[Solvent | None]
+    kelvins: Floats
+    columns: dict[str, Floats]
+
+    def take(self, rows: Indices) -> "_Request":
+        return _Request(
+            [self.structures[row] for row in rows],
+            [self.solvents[row] for row in rows],
+            self.kelvins[rows],
+            {name: values[rows] for name, values in self.columns.items()},
+        )
+
+
+def _answer(
+    model: Model, measured: Measured, unit: Unit, request: _Request
+) -> tuple[Floats, Remarks, Remarks]:
+    remarks = Remarks(len(request.structures))
+    solutes = remarks.read_each(request.structures, parse_molecule)
+    values = np.full((remarks.count, 3), np.nan)
+    if len(rows := np.flatnonzero(remarks.usable)):
+        readable = request.take(rows)
+        conditions = Conditions.of(
+            filter(None, solutes),
+            filter(None, readable.solvents),
+            readable.kelvins,
+            readable.columns,
+        )
+        values[rows], row_remarks = estimate(model, conditions, measured, unit)
+        remarks.absorb(row_remarks, rows)
+    return values, remarks, measured.remarks
+
+
+def _solvents(
+    table: Table, columns: Columns, given: str | None, remarks: Remarks
+) -> list[Solvent | None]:
+    matches = None if given else read_solvents(table, columns, remarks)
+    if matches is None:
+        match = asked_solvent(given or "water")
+        _announce(
+            table, columns, ("solvent", "solvent_smiles"), f"in {match.solvent.name}", remarks
+        )
+        for row in range(len(table) if match.note else 0):
+            remarks.note(row, match.note)
+        return [match.solvent] * len(table)
+    for row, found in enumerate(matches):
+        if found and found.is_buffer:
+            remarks.error(row, NO_BUFFERS)
+    return [found.solvent if found else None for found in matches]
+
+
+def _kelvins(table: Table, columns: Columns, given: float | str | None, remarks: Remarks) -> Floats:
+    if given is None and (kelvins := read_temperatures(table, columns, remarks)) is not None:
+        return kelvins
+    kelvin = ROOM_K if given is None else parse_temperature(given)
+    _announce(table, columns, ("temperature",), f"at {celsius(kelvin):g} °C", remarks)
+    return np.full(len(table), kelvin)
+
+
+def _announce(
+    table: Table, columns: Columns, roles: Sequence[str], choice: str, remarks: Remarks
+) -> None:
+    """Say what holds for all rows; on each row too, where the table's own column says otherwise."""
+    if overridden := next(
+        filter(None, (find_column(table, role, columns) for role in roles)), None
+    ):
+        log.warning(
+            "%s: predicting %s, whatever the column %r says", table.name, choice, overridden
+        )
+        for row in range(len(table)):
+            remarks.note(row, f"predicted {choice}")
+    else:
+        log.info("Predicting %s", choice)
+
+
+def _only_solute(structures: Sequence[str]) -> Molecule | None:
+    with suppress(SolvusError):
+        return parse_molecule(structures[0]) if len(set(structures)) == 1 else None
+    return None
+
+
+def _beside(theirs: pl.DataFrame, ours: pl.DataFrame) -> pl.DataFrame:
+    taken = {header_key(name) for name in theirs.columns}
+    renamed = {}
+    for name in ours.columns:
+        while header_key(renamed.get(name, name)) in taken:
+            renamed[name] = f"solvus_{renamed.get(name, name)}"
+    if renamed:
+        log.warning(
+            "The table has its own %s; ours is %s", ", ".join(renamed), ", ".join(renamed.values())
+        )
+    return theirs.hstack(ours.rename(renamed))

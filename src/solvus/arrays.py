@@ -1,0 +1,25 @@
+"""Array types and grouping, shared by every layer."""
+
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Key = TypeVar("Key", bound=Hashable)
+
+
+def factorise(values: Iterable[Key]) -> tuple[list[Key], Indices]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    places: dict[Key, int] = {}
+    codes = np.array([places.setdefault(value, len(places)) for value in values], np.intp)
+    return list(places), codes
+
+
+def group_rows(codes: Indices) -> list[Indices]:
+    """The rows that have each code, in order of the codes that occur."""
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(codes) else []

@@ -1,0 +1,46 @@
+"""The `solvus` command: its subcommands, its messages and its exit status."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from solvus import __version__
+from solvus.cli import predicting, reading
+from solvus.errors import SolvusError
+from solvus.progress import log
+
+app = App(
+    name="solvus",
+    help="How well a compound dissolves, in any solvent at any temperature.",
+    version=__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+)
+for position, command in enumerate(
+    (predicting.screen, predicting.predict, reading.check, reading.solvents)
+):
+    app.command(command, sort_key=position)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    handler = logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        app(arguments, exit_on_error=False, print_error=False, verbose=False)
+    except (SolvusError, CycloptsError) as error:
+        log.error("error: %s", " ".join(str(error).split()))
+        return 1 if isinstance(error, SolvusError) else 2
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        log.removeHandler(handler)
+    return 0

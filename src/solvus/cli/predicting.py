@@ -1,0 +1,95 @@
+"""The commands that predict."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import solvus
+from solvus.cli.options import BY_HEADERS, Jobs, ModelName, Output, Reading, Strict, Unit
+from solvus.cli.results import destination
+
+
+def screen(
+    solute: str,
+    /,
+    *,
+    measured: Path | None = None,
+    temperature: str = "25",
+    solvents: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    unit: Unit = "mg/mL",
+    output: Output = None,
+    model: ModelName = "default",
+    melting_point: str | None = None,
+    fusion_enthalpy: float | None = None,
+    form: str | None = None,
+    strict: Strict = False,
+    reading: Reading = BY_HEADERS,
+) -> None:
+    """Rank solvents for a compound, sharpened by any measurements of it.
+
+    Args:
+        solute: A SMILES, InChI, name, CAS number or mol file.
+        measured: A table of its measured solubilities.
+        temperature: In °C, unless marked as in 313K.
+        solvents: Names or SMILES; by default the catalogue's liquids except ICH class 1.
+        melting_point: In °C, unless marked.
+        fusion_enthalpy: In kJ/mol.
+        form: The solid form to use, if the measurements are of several.
+    """
+    deliver = destination(output, "screen", solute, measured, model)
+    ranking = solvus.screen(
+        solute,
+        measured=measured,
+        temperature=temperature,
+        solvents=solvents,
+        unit=unit,
+        model=model,
+        melting_point=melting_point,
+        fusion_enthalpy=fusion_enthalpy,
+        form=form,
+        strict=strict,
+        **asdict(reading),
+    )
+    deliver(ranking)
+
+
+def predict(
+    file: Path,
+    /,
+    *,
+    measured: Path | None = None,
+    solvent: str | None = None,
+    temperature: str | None = None,
+    unit: Unit = "mg/mL",
+    output: Output = None,
+    model: ModelName = "default",
+    form: str | None = None,
+    jobs: Jobs = None,
+    strict: Strict = False,
+    reading: Reading = BY_HEADERS,
+) -> None:
+    """Predict every row of a table or a library of structures.
+
+    Args:
+        file: CSV, TSV, XLSX, XLS, Parquet, SDF or SMI, gzipped or not.
+        measured: A table of measured solubilities of any of its compounds.
+        solvent: One solvent for all rows; by default the file's own, or else water.
+        temperature: One temperature for all rows; by default the file's own, or else 25 °C.
+        form: The solid form to use, if the measurements are of several.
+    """
+    deliver = destination(output, "table", file, measured, model)
+    predictions = solvus.predict(
+        file,
+        measured=measured,
+        solvent=solvent,
+        temperature=temperature,
+        unit=unit,
+        model=model,
+        form=form,
+        jobs=jobs,
+        strict=strict,
+        **asdict(reading),
+    )
+    deliver(predictions)

@@ -1,0 +1,104 @@
+"""The default prior: a temperature curve for each pair of solute and solvent.
+
+    y = level + exp(log_slope) * warmth(T)
+
+Level and log slope are each a Gaussian process over pairs, so every curve is smooth and rises.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvus.arrays import Floats, Indices, Mask, group_rows
+from solvus.learners import pair_kernel
+from solvus.learners.gaussian import Settings, held_out, invert
+from solvus.learners.pair_kernel import Pairs
+from solvus.learners.scaling import Scaler
+from solvus.models.conditions import Conditions, Dataset, warmth
+
+SOLUTE_FAMILIES = ("physchem", "functional_groups", "solid")
+SOLVENT_FAMILIES = ("intensive",)
+# A series says little of its slope unless it spans about 12 K.
+_LEAST_WARMTH_VARIANCE = 0.02
+_SLOPE_RANGE = (0.08, 2.0)
+_SLOPE_NOISE = 0.25
+
+
+@dataclass(frozen=True)
+class CurvePrior:
+    """Attributes:
+    known: The training pairs.
+    weights: Kernel weights of the level and of the log slope, (pairs, 2).
+    centres: The mean level and mean log slope.
+    """
+
+    solute_scaler: Scaler
+    solvent_scaler: Scaler
+    settings: Settings
+    known: Pairs
+    weights: Floats
+    centres: Floats
+
+    def predict(self, conditions: Conditions) -> Floats:
+        pairs = _pairs(conditions, self.solute_scaler, self.solvent_scaler)
+        curves = pair_kernel.posterior_mean(self.settings, self.known, self.weights, pairs)
+        return _on_curve(self.centres + curves, conditions.kelvin)
+
+
+def fit_curves(data: Dataset) -> tuple[CurvePrior, Floats]:
+    """The prior, and what it would predict for each row had it never seen that solute."""
+    pair = data.conditions.pair
+    first = data.conditions.take(np.unique(pair, return_index=True)[1])
+    solute_scaler = Scaler.fit(first.solute_descriptors(SOLUTE_FAMILIES))
+    solvent_scaler = Scaler.fit(first.solvent_descriptors(SOLVENT_FAMILIES))
+    known = _pairs(first, solute_scaler, solvent_scaler)
+    # Learning these, with a weight for each descriptor, did worse on unseen solutes.
+    settings = pair_kernel.starting_settings(known, variance=1.0)
+    covariance = pair_kernel.noisy_covariance(settings, known)
+
+    level, log_slope, has_slope = _observed_curves(data, pair)
+    centres = np.array([level.mean(), log_slope[has_slope].mean()])
+    targets = np.column_stack([level, log_slope]) - centres
+    # A pair without a slope stays in the system, with noise so large that it says nothing.
+    extra_noises = (0.0, np.where(has_slope, _SLOPE_NOISE, 1e6))
+    solutes = group_rows(first.identities)
+    weights, unseen = np.zeros_like(targets), centres + targets
+    for column, extra_noise in enumerate(extra_noises):
+        np.fill_diagonal(covariance, covariance.diagonal() + extra_noise)
+        precision, _ = invert(covariance)
+        weights[:, column] = precision @ targets[:, column]
+        left_out = held_out(precision, weights[:, column], solutes)
+        unseen[np.concatenate(solutes), column] -= np.concatenate([each for each, _ in left_out])
+    prior = CurvePrior(solute_scaler, solvent_scaler, settings, known, weights, centres)
+    return prior, _on_curve(unseen[pair], data.conditions.kelvin)
+
+
+def _on_curve(curves: Floats, kelvins: Floats) -> Floats:
+    return curves[:, 0] + np.exp(curves[:, 1]) * warmth(kelvins)
+
+
+def _pairs(conditions: Conditions, solute_scaler: Scaler, solvent_scaler: Scaler) -> Pairs:
+    return Pairs(
+        solute_scaler(conditions.solute_descriptors(SOLUTE_FAMILIES)),
+        solvent_scaler(conditions.solvent_descriptors(SOLVENT_FAMILIES)),
+        conditions.solute_keys,
+        conditions.solute,
+        conditions.solvent,
+        np.ones((len(conditions), 1)),
+    )
+
+
+def _observed_curves(data: Dataset, pair: Indices) -> tuple[Floats, Floats, Mask]:
+    """Each pair's least-squares line. Slopes are taken within series, which differ in level."""
+
+    def mean_by(group: Indices, values: Floats) -> Floats:
+        return np.bincount(group, values) / np.bincount(group)
+
+    x, y = warmth(data.conditions.kelvin), data.values
+    series = np.unique(np.column_stack([pair, data.series]), axis=0, return_inverse=True)[1]
+    centred = x - mean_by(series, x)[series]
+    spread = mean_by(pair, centred**2)
+    has_slope = spread > _LEAST_WARMTH_VARIANCE
+    slope = (mean_by(pair, centred * y) / (spread + 1e-12)).clip(*_SLOPE_RANGE)
+    slope[~has_slope] = np.median(slope[has_slope])
+    return mean_by(pair, y) - slope * mean_by(pair, x), np.log(slope), has_slope

@@ -1,0 +1,142 @@
+"""What a model was trained on, and the reasons why a row is unlike it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from rdkit import Chem
+
+from solvus.arrays import Floats, Indices
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.temperatures import celsius
+from solvus.learners.gaussian import squared_distances
+from solvus.learners.scaling import Scaler
+from solvus.models.conditions import Conditions
+
+_NEIGHBOURS = 3
+_FEW_SOLUTES = 5
+_TEMPERATURE_MARGIN_K = 5.0
+_COMMON_ELEMENTS = {"H", "C", "N", "O"}
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Attributes:
+    solutes: Scaled descriptors of the training solutes, and `identities` their hashes.
+    usual_distance, far_distance: The median and 98th percentile of the distance from one
+        training solute to its nearest others.
+    solvent_counts: The number of solutes measured in each of `solvent_keys`.
+    """
+
+    families: list[str]
+    scaler: Scaler
+    solutes: Floats
+    identities: Indices
+    usual_distance: float
+    far_distance: float
+    elements: list[str]
+    heavy_atoms: list[int]
+    salt_count: int
+    solvent_keys: Indices
+    solvent_counts: Indices
+    kelvins: list[float]
+
+    @classmethod
+    def fit(cls, conditions: Conditions, families: tuple[str, ...]) -> "Domain":
+        features = conditions.solute_descriptors(families)
+        scaler = Scaler.fit(features)
+        solutes, identities = scaler(features), _solute_identities(conditions)
+        distances = _distances(solutes, solutes, identities[:, None] == identities)
+        elements = Counter(symbol for each in conditions.solutes for symbol in each.formula)
+        enough = _FEW_SOLUTES if len(solutes) > 100 * _FEW_SOLUTES else 1
+        sizes = [each.parent.GetNumHeavyAtoms() for each in conditions.solutes]
+        one_per_pair = np.unique(conditions.pair, return_index=True)[1]
+        return cls(
+            families=list(families),
+            scaler=scaler,
+            solutes=solutes,
+            identities=identities,
+            usual_distance=max(float(np.median(distances)), 1e-3),
+            far_distance=max(float(np.quantile(distances, 0.98)), 1e-3),
+            elements=sorted(symbol for symbol, count in elements.items() if count >= enough),
+            heavy_atoms=[
+                int(size) for size in np.quantile(sizes, [0.002, 0.998], method="nearest")
+            ],
+            salt_count=sum(each.is_salt for each in conditions.solutes),
+            solvent_keys=conditions.solvent_keys,
+            solvent_counts=np.bincount(conditions.solvent[one_per_pair]),
+            kelvins=np.quantile(conditions.kelvin, [0.01, 0.99], method="nearest").tolist(),
+        )
+
+    def strangeness(self, conditions: Conditions, as_unseen: bool = False) -> Floats:
+        """Each solute's distance from the training solutes; one is usual for a new solute."""
+        features = self.scaler(conditions.solute_descriptors(self.families))
+        hidden = _solute_identities(conditions)[:, None] == self.identities if as_unseen else False
+        return _distances(features, self.solutes, hidden) / self.usual_distance
+
+    def solutes_known_in(self, conditions: Conditions) -> Indices:
+        """For each solvent, the number of training solutes that were measured in it."""
+        return (conditions.solvent_keys[:, None] == self.solvent_keys) @ self.solvent_counts
+
+    def has_seen(self, conditions: Conditions) -> np.ndarray:
+        """Whether each row's solute was in the training data, as any salt or stereoisomer."""
+        return np.isin(conditions.identities, self.identities)
+
+    def warnings(self, conditions: Conditions) -> Iterator[tuple[int, str]]:
+        """Each row that is unlike the training data, with a reason."""
+        is_far = self.strangeness(conditions) * self.usual_distance > self.far_distance
+        by_solute = [
+            list(self._solute_reasons(solute, far))
+            for solute, far in zip(conditions.solutes, is_far, strict=True)
+        ]
+        counts = self.solutes_known_in(conditions)
+        few = min(_FEW_SOLUTES, len(self.solutes) / 20)
+        coldest, hottest = self.kelvins
+        is_outside = (conditions.kelvin < coldest - _TEMPERATURE_MARGIN_K) | (
+            conditions.kelvin > hottest + _TEMPERATURE_MARGIN_K
+        )
+        for row, (solute, solvent) in enumerate(
+            zip(conditions.solute, conditions.solvent, strict=True)
+        ):
+            for reason in by_solute[solute]:
+                yield row, reason
+            if counts[solvent] < few:
+                yield row, f"{'little' if counts[solvent] else 'no'} training data in this solvent"
+            if is_outside[row]:
+                span = f"{celsius(coldest):.0f} to {celsius(hottest):.0f} °C"
+                yield row, f"the temperature is outside that of most training data ({span})"
+
+    def _solute_reasons(self, solute: Molecule, is_far: bool) -> Iterator[str]:
+        elements = set(solute.formula)
+        size, (least, most) = solute.parent.GetNumHeavyAtoms(), self.heavy_atoms
+        if rare := sorted(elements - _COMMON_ELEMENTS - set(self.elements)):
+            yield f"few or no training solutes contain {', '.join(rare)}"
+        elif "C" not in elements:
+            yield "the solute is inorganic, unlike the training solutes"
+        elif not least <= size <= most:
+            yield f"the solute has {size} heavy atoms; training solutes have {least} to {most}"
+        elif is_far:
+            yield "the solute is unlike any training solute"
+        if solute.is_salt:
+            yield (
+                f"a salt or co-crystal: the model saw {self.salt_count} of them and knows only the "
+                "kind of counter-ion; masses are of the whole solid"
+            )
+        elif Chem.GetFormalCharge(solute.parent):
+            yield "an ion without its counter-ion: add it to the SMILES after a dot"
+        if solute.is_hydrate:
+            yield "a hydrate: the model saw few of them; masses include the water"
+        if solute.smiles in solute.partners and not solute.is_salt:
+            yield "moles are counted as formula units, which hold the compound more than once"
+
+
+def _solute_identities(conditions: Conditions) -> Indices:
+    return conditions.identities[np.unique(conditions.solute, return_index=True)[1]]
+
+
+def _distances(features: Floats, known: Floats, hidden: np.ndarray | bool) -> Floats:
+    """The root mean square distance to the nearest known solutes that are not hidden."""
+    squared = np.where(hidden, 1e4, squared_distances(features, known).clip(0))
+    count = min(_NEIGHBOURS, len(known))
+    return np.sqrt(np.partition(squared, count - 1, axis=1)[:, :count].mean(axis=1))

@@ -1,0 +1,56 @@
+"""A model: a prior, the process that its errors follow, and what it was trained on."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from solvus.arrays import Floats
+from solvus.models.calibration import interval_factor
+from solvus.models.conditions import Conditions, Dataset
+from solvus.models.domain import Domain
+from solvus.models.forecast import Forecast
+from solvus.models.residuals import fit_residuals
+
+
+class Prior(Protocol):
+    def predict(self, conditions: Conditions) -> Floats:
+        """log10 of the mole ratio, for each row."""
+
+
+class Process(Protocol):
+    def forecast(self, conditions: Conditions, prior: Floats, domain: Domain) -> Forecast:
+        """The belief about each row, around the prior's predictions."""
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """Attributes:
+    interval_factor: Standard deviations to each side of a 90% interval.
+    about: The name, provenance and credit.
+    """
+
+    prior: Prior
+    process: Process
+    domain: Domain
+    interval_factor: float
+    about: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return (
+            f"<solvus model {self.about.get('name', '')!r} of {len(self.domain.solutes)} solutes>"
+        )
+
+    def forecast(self, conditions: Conditions) -> Forecast:
+        return self.process.forecast(conditions, self.prior.predict(conditions), self.domain)
+
+    def half_width(self, forecast: Forecast, variance: Floats) -> Floats:
+        """Of the 90% interval for a new measurement of each row, given the truth's variance."""
+        return self.interval_factor * np.sqrt(variance + forecast.noise.variance(forecast.warmth))
+
+
+def calibrated(prior: Prior, data: Dataset, unseen: Floats, domain: Domain) -> Model:
+    """A model around a prior, from `unseen`: its predictions for `data` with each solute left out."""
+    process = fit_residuals(data, unseen, domain)
+    forecast = process.forecast(data.conditions, unseen, domain, as_unseen=True)
+    return Model(prior, process, domain, interval_factor(data, forecast))

@@ -1,0 +1,97 @@
+"""Models to and from model files."""
+
+import importlib
+import os
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import rdkit
+
+from solvus import __version__
+from solvus.arrays import Floats
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.solvents import match_solvent
+from solvus.errors import SolvusError, did_you_mean, quoted
+from solvus.models.conditions import Conditions
+from solvus.models.model import Model
+from solvus.storage.archive import SHIPPED, read_archive, write_archive
+from solvus.storage.parts import put_together, take_apart
+
+SHIPPED_MODELS = ("default",)
+# All that a model file can hold, and the module of each.
+_STORABLE = {
+    "Model": "models.model",
+    "Domain": "models.domain",
+    "CurvePrior": "models.curves",
+    "ResidualProcess": "models.residuals",
+    "Pairs": "learners.pair_kernel",
+    "Scaler": "learners.scaling",
+}
+_PROBES = [
+    ["CC(=O)Nc1ccc(O)cc1", "ethanol", 298.15],
+    ["CC(C)Cc1ccc(C(C)C(=O)O)cc1", "acetone", 283.15],
+    ["Cc1ccc(-c2cc(C(F)(F)F)nn2-c2ccc(S(N)(=O)=O)cc2)cc1", "water", 313.15],
+    ["CN1CCN(C2=Nc3cc(Cl)ccc3Nc3ccccc32)CC1", "toluene", 298.15],
+]
+_PROBE_TOLERANCE = 0.02
+
+
+def save_model(model: Model, path: Path) -> None:
+    members: dict[str, bytes | Floats] = {}
+    manifest = {
+        "solvus_version": __version__,
+        "rdkit_version": rdkit.__version__,
+        "probes": _PROBES,
+        "probe_predictions": _predict_probes(model, _PROBES).round(6).tolist(),
+        "model": take_apart(model, members, "model"),
+    }
+    write_archive(path, manifest, members)
+
+
+def load_model(model: Model | str | os.PathLike[str]) -> Model:
+    """A shipped model by name, or a model file."""
+    if isinstance(model, Model):
+        return model
+    path = SHIPPED / f"{model}.solvus" if model in SHIPPED_MODELS else Path(model)
+    if not path.is_file():
+        raise SolvusError(
+            f"{quoted(str(model), 200)} is neither a model file nor a shipped model "
+            f"({', '.join(SHIPPED_MODELS)}){did_you_mean(str(model), SHIPPED_MODELS)}"
+        )
+    return _load(path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, _modified: int) -> Model:
+    archive = read_archive(path)
+    try:
+        model: Model = put_together(archive.manifest["model"], archive.members, _class_named)
+        predictions = _predict_probes(model, archive.manifest["probes"])
+        drift = np.abs(predictions - archive.manifest["probe_predictions"]).max()
+        rdkit_version = archive.manifest["rdkit_version"]
+    except SolvusError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
+        raise SolvusError(f"{path} is damaged, or made for another RDKit ({error!r})") from error
+    if not drift <= _PROBE_TOLERANCE:
+        raise SolvusError(
+            f"{path} no longer reproduces its own predictions (off by {drift:.2f} log units): it "
+            f"was made with RDKit {rdkit_version}, and this is {rdkit.__version__}; install that "
+            "version, or train the model again"
+        )
+    return model
+
+
+def _class_named(name: str) -> type:
+    if name not in _STORABLE:
+        raise SolvusError(f"the model holds a {quoted(name)}, which this solvus does not know")
+    return getattr(importlib.import_module(f"solvus.{_STORABLE[name]}"), name)
+
+
+def _predict_probes(model: Model, probes: list[list]) -> Floats:
+    solutes, solvents, kelvins = zip(*probes, strict=True)
+    conditions = Conditions.of(
+        map(Molecule, solutes), (match_solvent(name).solvent for name in solvents), kelvins
+    )
+    return model.forecast(conditions).mean

@@ -1,0 +1,54 @@
+"""What physical chemistry, rather than the training data, has to say of a row."""
+
+import numpy as np
+
+from solvus.chemistry.ionisation import ionisable_as
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.temperatures import celsius
+from solvus.models.conditions import MELTING_POINT, Conditions
+from solvus.tables.table import Remarks
+
+# Few neutral organic solids melt above 300 °C, and in kelvin nearly all of them do.
+_SUSPECT_MELTING_C = 300.0
+
+
+def suspect_melting_point(solute: Molecule, kelvin: float) -> str:
+    """Why a melting point is probably wrong, or nothing."""
+    value = celsius(kelvin)
+    if value > _SUSPECT_MELTING_C and "C" in solute.formula:
+        return (
+            f"a melting point of {value:g} °C is rare for an organic solid; if it is in kelvin, "
+            f"it is {celsius(value):.0f} °C"
+        )
+    return ""
+
+
+def add_cautions(conditions: Conditions, remarks: Remarks) -> None:
+    for index, solvent in enumerate(conditions.solvents):
+        rows = np.flatnonzero(conditions.solvent == index)
+        for row in rows[solvent.is_frozen(conditions.kelvin[rows])]:
+            remarks.warn(row, f"{solvent.name} freezes at {celsius(solvent.melting_point):.0f} °C")
+        for row in rows[solvent.is_boiling(conditions.kelvin[rows])]:
+            boils = celsius(solvent.boiling_point)
+            remarks.warn(row, f"above the boiling point of {solvent.name} ({boils:.0f} °C)")
+    melting_points = conditions.column(MELTING_POINT)
+    for row in np.flatnonzero(~np.isnan(melting_points)):
+        solute = conditions.solutes[conditions.solute[row]]
+        if doubt := suspect_melting_point(solute, melting_points[row]):
+            remarks.warn(row, doubt)
+        if conditions.kelvin[row] > melting_points[row]:
+            melts = celsius(melting_points[row])
+            remarks.warn(
+                row, f"above the solute's melting point ({melts:g} °C): it is an oil, not a solid"
+            )
+
+
+def add_meanings(conditions: Conditions, remarks: Remarks) -> None:
+    """Say which solubility is meant, where a compound has several."""
+    is_water = np.array([solvent.is_water for solvent in conditions.solvents])[conditions.solvent]
+    for row in np.flatnonzero(is_water):
+        is_explained = any("buffer" in note for note in remarks.notes.get(row, ()))
+        if not is_explained and (kind := ionisable_as(conditions.solutes[conditions.solute[row]])):
+            remarks.note(
+                row, f"{kind}: this is in pure water at the pH that it sets, not in a buffer"
+            )

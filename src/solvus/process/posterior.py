@@ -1,0 +1,136 @@
+"""A model's belief about some rows, given whatever has been measured of their solutes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from solvus.arrays import Floats, Indices, group_rows
+from solvus.errors import SolvusError
+from solvus.models.conditions import Conditions
+from solvus.models.forecast import Forecast
+from solvus.models.model import Model
+from solvus.models.refinement import CONTRADICTION_SIGMAS, Posterior, refine
+from solvus.process.evidence import Relevant, as_evidence, relevant_to
+from solvus.tables.measurements import Measurement
+from solvus.tables.table import Remarks
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Measurements by the identity of their compound, and a place for remarks on their rows."""
+
+    by_identity: dict[str, list[Measurement]] = field(default_factory=dict)
+    remarks: Remarks = field(default_factory=lambda: Remarks(0))
+    columns: dict[str, Floats] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, measurements: Sequence[Measurement], count: int, columns: dict[str, Floats]
+    ) -> "Measured":
+        by_identity: dict[str, list[Measurement]] = {}
+        for each in measurements:
+            by_identity.setdefault(each.solute.identity, []).append(each)
+        return cls(by_identity, Remarks(count), columns)
+
+
+def believe(
+    model: Model, conditions: Conditions, measured: Measured, remarks: Remarks
+) -> tuple[Floats, Floats]:
+    """Each row's log10 mole ratio, and the half width of its 90% interval."""
+    relevant = _relevant_by_solute(conditions, measured, remarks)
+    used = [(solute, each) for solute, some in relevant.items() for each in some.everything]
+    forecast = model.forecast(_with_measured_rows(conditions, used, measured))
+    place = {each.row: len(conditions) + index for index, (_, each) in enumerate(used)}
+    mean, variance = forecast.mean.copy(), forecast.variance.copy()
+
+    def update(rows: Indices, measurements: list[Measurement], judged: list[Measurement]) -> None:
+        places = np.array([place[each.row] for each in measurements])
+        posterior = refine(forecast, as_evidence(measurements, places))
+        mean[rows], variance[rows] = posterior.at(rows)
+        doubts = _doubts(posterior, forecast, measurements)
+        for each in judged:
+            if each.row in doubts:
+                measured.remarks.warn(each.row, doubts[each.row])
+            for row in rows[forecast.solvent[rows] == forecast.solvent[place[each.row]]]:
+                if each.row in doubts:
+                    remarks.warn(row, "a measurement in this solvent is in doubt")
+                else:
+                    remarks.note(row, _meaning(each, each not in relevant[solute].general))
+
+    for rows in group_rows(conditions.solute) if relevant else ():
+        if some := relevant.get(solute := int(conditions.solute[rows[0]])):
+            if some.general:
+                update(rows, some.general, some.general)
+            for solvent, local in some.local.items():
+                is_own = np.array([each == solvent for each in conditions.solvents])
+                update(rows[is_own[conditions.solvent[rows]]], some.general + local, local)
+    return mean[: len(conditions)], model.half_width(forecast, variance)[: len(conditions)]
+
+
+def _relevant_by_solute(
+    conditions: Conditions, measured: Measured, remarks: Remarks
+) -> dict[int, Relevant]:
+    relevant = {}
+    for index, solute in enumerate(conditions.solutes if measured.by_identity else ()):
+        if measurements := measured.by_identity.get(solute.identity):
+            try:
+                relevant[index] = relevant_to(solute, measurements, measured.remarks)
+            except SolvusError as error:
+                for row in np.flatnonzero(conditions.solute == index):
+                    remarks.error(row, str(error))
+    return relevant
+
+
+def _with_measured_rows(
+    conditions: Conditions, used: list[tuple[int, Measurement]], measured: Measured
+) -> Conditions:
+    """The rows asked for, then one for each measurement, as a row of the solid that it informs."""
+    if not used:
+        return conditions
+    sources = [each.row for _, each in used]
+    unknown = np.full(measured.remarks.count, np.nan)
+    return conditions.extended(
+        np.array([solute for solute, _ in used]),
+        [each.solvent for _, each in used],
+        np.array([each.kelvin for _, each in used]),
+        {name: measured.columns.get(name, unknown)[sources] for name in conditions.columns},
+    )
+
+
+def _doubts(
+    posterior: Posterior, forecast: Forecast, measurements: list[Measurement]
+) -> dict[int, str]:
+    doubts = {}
+    for each, shift, row in zip(
+        measurements, posterior.contradictions, posterior.rows, strict=True
+    ):
+        surprise = each.log_ratio - forecast.mean[row]
+        is_far = abs(surprise) > CONTRADICTION_SIGMAS * np.sqrt(forecast.variance[row])
+        if shift and not (each.buffer or each.is_solvate):
+            doubts[each.row] = (
+                f"{_times(shift)} the other measurements imply, so it is given little weight as "
+                "an outlier; check its value and unit"
+            )
+        elif shift:
+            doubts[each.row] = (
+                f"{_times(shift)} the neat solid in pure solvent, so it is given little weight"
+            )
+        elif is_far and each.bound * surprise >= 0 and len({m.solvent for m in measurements}) == 1:
+            doubts[each.row] = (
+                f"{_times(surprise)} the model expects; it is used, but check its value and unit"
+            )
+    return doubts
+
+
+def _times(log_units: float) -> str:
+    factor = float(f"{10 ** abs(log_units):.2g}")
+    return f"it is about {factor:,g} times {'higher' if log_units > 0 else 'lower'} than"
+
+
+def _meaning(measurement: Measurement, is_local: bool) -> str:
+    if measurement.buffer:
+        return f"follows the value measured in {measurement.buffer}, which informs no other solvent"
+    if is_local:
+        return f"follows the value of the {measurement.form}, which informs no other solvent"
+    return "measured in this solvent"

@@ -1,0 +1,42 @@
+"""Which solvents a screen covers."""
+
+import re
+from collections.abc import Iterable
+
+from solvus.chemistry.solvents import Solvent, SolventMatch, catalogue, match_solvent
+from solvus.errors import SolvusError
+
+NO_BUFFERS = "solubility in a buffer is not predicted; ask for pure water"
+# The commas in 1,4-dioxane and N,N-dimethylformamide do not end a name.
+_LIST_COMMA = re.compile(r"(?<!\d)(?<!\bN),|,(?!\d|N\b)", re.IGNORECASE)
+
+
+def default_solvents(kelvin: float) -> tuple[list[Solvent], dict[str, list[Solvent]]]:
+    """The catalogue's usable liquids at a temperature, and those left out, by reason."""
+    kept: list[Solvent] = []
+    left_out: dict[str, list[Solvent]] = {}
+    for solvent in catalogue():
+        if solvent.ich_class == 1:
+            left_out.setdefault("ICH class 1", []).append(solvent)
+        elif solvent.is_frozen(kelvin) or solvent.is_boiling(kelvin):
+            left_out.setdefault("not liquid", []).append(solvent)
+        else:
+            kept.append(solvent)
+    return kept, left_out
+
+
+def asked_solvent(text: str) -> SolventMatch:
+    """A solvent to predict in."""
+    if (match := match_solvent(text)).is_buffer:
+        raise SolvusError(NO_BUFFERS)
+    return match
+
+
+def named_solvents(names: Iterable[str]) -> list[SolventMatch]:
+    """Each solvent once, from names that may themselves be lists."""
+    matches: dict[Solvent, SolventMatch] = {}
+    for text in names:
+        for name in [text] if text.startswith("InChI=") else _LIST_COMMA.split(text.strip(", ")):
+            match = asked_solvent(name)
+            matches.setdefault(match.solvent, match)
+    return list(matches.values())

@@ -1,0 +1,64 @@
+"""Solubilities with their intervals, in the user's unit, and all that must be said of them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from solvus.arrays import Floats
+from solvus.chemistry.units import Amounts, Unit, no_density, solvent_amounts
+from solvus.models.conditions import Conditions
+from solvus.models.model import Model
+from solvus.process.cautions import add_cautions, add_meanings
+from solvus.process.posterior import Measured, believe
+from solvus.tables.table import Remarks
+
+_SIGNIFICANT_FIGURES = 6
+
+
+def estimate(
+    model: Model, conditions: Conditions, measured: Measured, unit: Unit
+) -> tuple[Floats, Remarks]:
+    """The prediction and the two ends of its interval, (rows, 3), with remarks on each row."""
+    remarks = Remarks(len(conditions))
+    mean, half_width = believe(model, conditions, measured, remarks)
+    for row, reason in model.domain.warnings(conditions):
+        remarks.warn(row, reason)
+    add_cautions(conditions, remarks)
+    add_meanings(conditions, remarks)
+
+    predicted, *ends = (
+        in_unit(y, conditions, unit) for y in (mean, mean - half_width, mean + half_width)
+    )
+    for row in np.flatnonzero(np.isnan(predicted)):
+        solvent = conditions.solvents[conditions.solvent[row]]
+        lacks_density = unit.needs_density and solvent.density_curve is None
+        remarks.error(
+            row, no_density(solvent, unit) if lacks_density else "the model gives no value"
+        )
+    return np.column_stack([predicted, np.minimum(*ends), np.maximum(*ends)]), remarks
+
+
+def in_unit(log_ratios: Floats, conditions: Conditions, unit: Unit) -> Floats:
+    grams = np.array([solute.molar_mass for solute in conditions.solutes])
+    millilitres = np.array([solute.molar_volume for solute in conditions.solutes])
+    values = np.empty(len(conditions))
+    for index, solvent in enumerate(conditions.solvents):
+        rows = np.flatnonzero(conditions.solvent == index)
+        solutes = Amounts(grams[conditions.solute[rows]], millilitres[conditions.solute[rows]])
+        solvents = solvent_amounts(solvent, conditions.kelvin[rows])
+        values[rows] = unit.from_log_ratio(log_ratios[rows], solutes, solvents)
+    return values
+
+
+def result_columns(
+    values: Floats, unit: Unit, remarks: Remarks, place: Callable[[int], str] | None = None
+) -> pl.DataFrame:
+    """The six columns of every prediction. An error row has no numbers."""
+    numbers = pl.DataFrame(
+        np.where(remarks.usable[:, None], values, np.nan),
+        ["predicted", "lower", "upper"],
+        orient="row",
+    )
+    rounded = pl.all().fill_nan(None).round_sig_figs(_SIGNIFICANT_FIGURES)
+    return numbers.select(rounded, unit=pl.lit(unit.name), **remarks.columns(place))

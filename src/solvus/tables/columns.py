@@ -1,0 +1,96 @@
+"""Which column plays which role in a table."""
+
+from dataclasses import dataclass
+
+from solvus.errors import SolvusError, did_you_mean, quoted
+from solvus.tables.headers import header_key, read_header
+from solvus.tables.table import Table
+
+_OPTIONS = {
+    "solute": "--solute-column",
+    "solvent": "--solvent-column",
+    "temperature": "--temperature-column",
+    "solubility": "--target",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """What the user says of a file that its headers do not.
+
+    Attributes:
+        solute_column: The column of structures or names.
+        solvent_column: The column of solvents.
+        temperature_column: The column of temperatures.
+        target: The column of measured solubilities.
+        target_unit: Their unit, if the file does not state it.
+        sheet: The sheet to read, if a workbook has several tables.
+    """
+
+    solute_column: str | None = None
+    solvent_column: str | None = None
+    temperature_column: str | None = None
+    target: str | None = None
+    target_unit: str | None = None
+    sheet: str | None = None
+
+    @property
+    def named(self) -> dict[str, str]:
+        names = (self.solute_column, self.solvent_column, self.temperature_column, self.target)
+        return {role: name for role, name in zip(_OPTIONS, names, strict=True) if name}
+
+
+def named_column(table: Table, name: str) -> str:
+    """The column that the user means by `name`, whatever its letter case and spacing."""
+    if name in table.frame.columns:
+        return name
+    for column in table.frame.columns:
+        if header_key(column) == header_key(name):
+            return column
+    raise SolvusError(
+        f"{table.name} has no column {quoted(name)}"
+        + (did_you_mean(name, table.frame.columns) or f"; it has {_listed(table)}")
+    )
+
+
+def find_column(table: Table, role: str, columns: Columns) -> str | None:
+    """The column for a role, if there is one. Two equal claims are refused."""
+    if role in columns.named:
+        return named_column(table, columns.named[role])
+    if role == "solvent_smiles" and columns.solvent_column:
+        return None
+    taken = {header_key(name) for name in columns.named.values()}
+    claims = {
+        column: header
+        for column in table.frame.columns
+        if (header := read_header(column)).role == role and header_key(column) not in taken
+    }
+    first_rank = min((header.rank for header in claims.values()), default=0)
+    best = [column for column, header in claims.items() if header.rank == first_rank]
+    # BigSolDB gives one value in three units; the mole fraction is the one that was measured.
+    best = [column for column in best if (unit := claims[column].unit) and unit.name == "x"] or best
+    if len(best) > 1:
+        mend = f"choose with {_OPTIONS[role]}" if role in _OPTIONS else "rename one"
+        raise SolvusError(
+            f"{table.name}: both {best[0]!r} and {best[1]!r} could be the "
+            f"{role.replace('_', ' ')}; {mend}"
+        )
+    return best[0] if best else None
+
+
+def required_column(table: Table, role: str, columns: Columns) -> str:
+    if column := find_column(table, role, columns):
+        return column
+    if sum(header_key(column).removesuffix("k").isdigit() for column in table.frame.columns) > 1:
+        raise SolvusError(
+            f"{table.name} looks like a grid with temperatures as headers; give one measurement "
+            "a row, in the columns solvent, temperature, solubility and unit"
+        )
+    raise SolvusError(
+        f"{table.name} has no {role} column among {_listed(table)}; name it with {_OPTIONS[role]}"
+    )
+
+
+def _listed(table: Table) -> str:
+    shown = ", ".join(quoted(column, 30) for column in table.frame.columns[:12])
+    return shown + (" and more" if table.frame.width > 12 else "")

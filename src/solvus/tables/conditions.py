@@ -1,0 +1,136 @@
+"""The solvent, the temperature and the melting data of each row."""
+
+import math
+import re
+from contextlib import suppress
+
+import numpy as np
+
+from solvus.arrays import Floats
+from solvus.chemistry import temperatures
+from solvus.chemistry.solvents import FORCED_SMILES, SolventMatch, match_solvent
+from solvus.errors import SolvusError, quoted
+from solvus.progress import log
+from solvus.tables.columns import Columns, find_column
+from solvus.tables.headers import read_header
+from solvus.tables.numbers import parse_number
+from solvus.tables.table import Remarks, Table
+
+_BLANKS = {"", "-", "–", "na", "n/a", "nan", "none", "null", "nd", "n.d.", "#n/a"}
+_RANGE = re.compile(r"(\d[\d.,]*) ?[-–] ?\d[\d.,]*")
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell of an optional column says nothing."""
+    return cell.lower() in _BLANKS
+
+
+def read_solvents(
+    table: Table, columns: Columns, remarks: Remarks
+) -> list[SolventMatch | None] | None:
+    """Each row's solvent, or None if the table has no column for it."""
+    names = find_column(table, "solvent", columns)
+    structures = find_column(table, "solvent_smiles", columns)
+    if names is None and structures is None:
+        return None
+
+    def read(cells: str) -> SolventMatch:
+        name, structure = cells.split("\0")
+        if is_blank(structure):
+            return match_solvent(name)
+        with suppress(SolvusError):
+            if (match := match_solvent(name)).is_buffer:
+                return match
+        with suppress(SolvusError):
+            return match_solvent(FORCED_SMILES + structure)
+        return match_solvent(name or structure)
+
+    cells = map("\0".join, zip(table.texts(names), table.texts(structures), strict=True))
+    matches = remarks.read_each(cells, read)
+    for row, match in enumerate(matches):
+        if match and match.note:
+            remarks.note(row, match.note)
+    return matches
+
+
+def _temperature_readings(
+    table: Table, column: str, remarks: Remarks
+) -> list[tuple[float, temperatures.Scale | None] | None]:
+    def read(cell: str) -> tuple[float, temperatures.Scale | None]:
+        number, scale = temperatures.split_scale(cell)
+        if scale and not any(map(str.isdigit, number)):
+            raise SolvusError(f"the temperature {quoted(cell)} is not a number")
+        return parse_number(number, table.decimal_mark, "temperature"), scale
+
+    return remarks.read_each(table.texts(column), read)
+
+
+def temperature_scale(table: Table, column: str) -> temperatures.Scale | None:
+    """The scale of the cells that mark none: the header's, or else the one that they all fit."""
+    if scale := read_header(column).scale:
+        return scale
+    readings = _temperature_readings(table, column, Remarks(len(table)))
+    unmarked = [reading[0] for reading in readings if reading and not reading[1]]
+    what = f"{table.name}: the column {column!r}"
+    return temperatures.scale_of_unmarked(unmarked, what) if unmarked else None
+
+
+def read_temperatures(table: Table, columns: Columns, remarks: Remarks) -> Floats | None:
+    """Each row's temperature in kelvin, or None if the table has no column for it."""
+    if (column := find_column(table, "temperature", columns)) is None:
+        return None
+    readings = _temperature_readings(table, column, remarks)
+    if (scale := temperature_scale(table, column)) and not read_header(column).scale:
+        log.warning("%s: %r is read as %s", table.name, column, temperatures.SCALE_NAMES[scale])
+    kelvins = np.full(len(table), np.nan)
+    for row, reading in enumerate(readings):
+        if reading:
+            try:
+                kelvin = temperatures.kelvin(reading[0], reading[1] or scale or "C")
+                kelvins[row] = temperatures.checked(kelvin)
+            except SolvusError as error:
+                remarks.error(row, str(error))
+    return kelvins
+
+
+def read_fusion(table: Table, columns: Columns, remarks: Remarks) -> tuple[Floats, Floats]:
+    """Melting points in kelvin and enthalpies of fusion in kJ/mol; NaN where none is given."""
+    column = find_column(table, "melting_point", columns)
+    scale = read_header(column or "").scale
+
+    def melting_point(cell: str) -> float:
+        number, marked = temperatures.split_scale(cell)
+        onset = _RANGE.fullmatch(number)
+        value = parse_number(onset[1] if onset else number, table.decimal_mark, "melting point")
+        return temperatures.positive(
+            temperatures.kelvin(value, marked or scale or "C"), "melting point"
+        )
+
+    def enthalpy(cell: str) -> float:
+        what = "enthalpy of fusion"
+        return temperatures.positive(parse_number(cell, table.decimal_mark, what), what)
+
+    values = []
+    for name, read in (
+        (column, melting_point),
+        (find_column(table, "fusion_enthalpy", columns), enthalpy),
+    ):
+        # These values are optional, so one that cannot be read does not cost the row its answer.
+        refused = Remarks(len(table))
+        cells = table.texts(name) if name else []
+        read_values = refused.read_each(
+            cells, lambda cell, read=read: math.nan if is_blank(cell) else read(cell)
+        )
+        values.append(np.array(read_values, float) if name else np.full(len(table), np.nan))
+        for row, reason in refused.errors.items():
+            remarks.warn(row, f"{reason}, so it is not used")
+    return values[0], values[1]
+
+
+def read_feature(table: Table, column: str, remarks: Remarks) -> Floats:
+    """A numeric column that a model needs."""
+    what = f"value of {column!r}"
+    values = remarks.read_each(
+        table.texts(column), lambda cell: parse_number(cell, table.decimal_mark, what)
+    )
+    return np.array(values, float)

@@ -1,0 +1,98 @@
+"""Delimited text and workbooks as grids of cells, before any header is found."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+
+from solvus.errors import SolvusError
+from solvus.tables.columns import Columns
+from solvus.tables.layout import HEADER_DEPTH, Row, header_score
+
+MAX_WORKBOOK_BYTES = 1024**3
+_DELIMITERS = ",;\t|"
+_LONGEST_CELL = 1_000_000
+
+
+def delimited_rows(text: str, name: str, columns: Columns) -> list[Row]:
+    """Split text at the delimiter that makes the best header."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    top = text[:200_000]
+
+    def merit(delimiter: str) -> tuple[int, int, int]:
+        rows = list(islice(_split(top, name, delimiter, strict=False), HEADER_DEPTH))
+        header = max(rows, key=lambda row: header_score(row.cells, columns))
+        score = header_score(header.cells, columns)
+        if score:
+            return score, len(header.cells), 0
+        return 0, 0, sum(len(row.cells) > 1 for row in rows)
+
+    return list(_split(text, name, max(_DELIMITERS, key=merit), strict=True))
+
+
+def _split(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:
+    # Spaces after a closing quote are harmless; any other text there means a stray quote.
+    text = re.sub(rf'(?<=[^"{delimiter}\s]") +(?=[{delimiter}\r\n])', "", text)
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells, delimiter)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise SolvusError(
+            f"{name}, line {line}: a quotation mark is not closed, or text follows it ({error})"
+        ) from error
+
+
+def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
+    """The rows of the one sheet that holds a table, or of the sheet that the user named."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        _check_unpacked_size(content, name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        if columns.sheet and columns.sheet not in book.sheet_names:
+            raise SolvusError(
+                f"{name} has no sheet {columns.sheet!r}; it has {', '.join(book.sheet_names)}"
+            )
+        sheets = {
+            title: [
+                Row(line, [_cell_text(cell) for cell in cells])
+                for line, cells in enumerate(
+                    book.get_sheet_by_name(title).to_python(skip_empty_area=False), start=1
+                )
+            ]
+            for title in ([columns.sheet] if columns.sheet else book.sheet_names)
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise SolvusError(f"{name} is damaged, locked or not a workbook ({error})") from error
+    scores = {
+        title: max((header_score(row.cells, columns) for row in rows[:HEADER_DEPTH]), default=-1)
+        for title, rows in sheets.items()
+    }
+    # A cover sheet may hold a stray word such as "Name"; a second real table holds more.
+    enough = min(max(scores.values()), 2)
+    tables = [title for title, score in scores.items() if score >= enough]
+    if len(tables) > 1 and enough > 0:
+        raise SolvusError(
+            f"{name} has tables on the sheets {', '.join(tables)}; choose with --sheet"
+        )
+    return sheets[tables[0]]
+
+
+def _check_unpacked_size(content: bytes, name: str) -> None:
+    if content.startswith(b"PK"):
+        entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if sum(entry.file_size for entry in entries) > MAX_WORKBOOK_BYTES:
+            raise SolvusError(f"{name} unpacks to more than the limit of 1 GB; save it as CSV")
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)

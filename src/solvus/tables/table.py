@@ -1,0 +1,134 @@
+"""A user's table, and what there is to say about each of its rows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from solvus.arrays import Mask
+from solvus.errors import SolvusError
+from solvus.tables.numbers import DecimalMark, decimal_mark
+
+Value = TypeVar("Value")
+
+_INVISIBLE = "[\u200b-\u200f\ufeff\x00]"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows as the user gave them.
+
+    Attributes:
+        name: What messages call the table.
+        lines: Where each row stands in its source, counted in `line_word`s.
+        faults: Why a row could not be split into cells, by row.
+        skipped: Lines above and below the table, which were taken for titles and notes.
+    """
+
+    name: str
+    frame: pl.DataFrame
+    lines: Sequence[int]
+    line_word: str = "line"
+    faults: dict[int, str] = field(default_factory=dict)
+    skipped: Sequence[int] = ()
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def place(self, row: int) -> str:
+        return f"{self.line_word} {self.lines[row]}"
+
+    def texts(self, column: str | None) -> list[str]:
+        """A column's cells as trimmed text; all empty if there is no such column."""
+        if column is None:
+            return [""] * len(self)
+        cells = self.frame[column]
+        if cells.dtype.is_nested() or cells.dtype == pl.Object:
+            raise SolvusError(f"{self.name}: the column {column!r} holds neither text nor numbers")
+        if cells.dtype.is_float():
+            cells = cells.fill_nan(None)
+        cells = cells.cast(pl.String).fill_null("").str.replace_all(_INVISIBLE, "")
+        # The first line of a mol block is its title, and counts even when it is empty.
+        is_mol_block = cells.str.contains("\nM  END", literal=True)
+        return cells.zip_with(is_mol_block, cells.str.strip_chars()).to_list()
+
+    @cached_property
+    def decimal_mark(self) -> DecimalMark:
+        return decimal_mark(self.frame)
+
+
+class Remarks:
+    """Errors, warnings and plain notes, by row. A row keeps only its first error."""
+
+    def __init__(self, count: int, errors: dict[int, str] | None = None) -> None:
+        self.count = count
+        self.errors = dict(errors or {})
+        self.warned: set[int] = set()
+        self.notes: dict[int, list[str]] = {}
+
+    def error(self, row: int, message: str) -> None:
+        self.errors.setdefault(int(row), message)
+
+    def warn(self, row: int, message: str) -> None:
+        self.warned.add(int(row))
+        self.note(row, message)
+
+    def note(self, row: int, message: str) -> None:
+        notes = self.notes.setdefault(int(row), [])
+        if message not in notes:
+            notes.append(message)
+
+    def absorb(self, other: "Remarks", rows: Sequence[int]) -> None:
+        """Take over the remarks on another table, whose rows are `rows` here."""
+        for row, message in other.errors.items():
+            self.error(rows[row], message)
+        for row, notes in other.notes.items():
+            for message in notes:
+                self.note(rows[row], message)
+        self.warned.update(int(rows[row]) for row in other.warned)
+
+    def read_each(self, cells: Iterable[str], read: Callable[[str], Value]) -> list[Value | None]:
+        """`read` of each distinct cell. A cell that it refuses makes its rows errors."""
+        outcomes: dict[str, tuple[Value | None, str]] = {}
+        values = []
+        for row, cell in enumerate(cells):
+            if cell not in outcomes:
+                try:
+                    outcomes[cell] = read(cell), ""
+                except SolvusError as error:
+                    outcomes[cell] = None, str(error)
+            value, reason = outcomes[cell]
+            values.append(value)
+            if reason:
+                self.error(row, reason)
+        return values
+
+    def summary(self, table: Table) -> str:
+        """One line on the rows that are errors."""
+        row, reason = min(self.errors.items())
+        count = f"{len(self.errors)} of {self.count} rows cannot be used"
+        return f"{table.name}: {count}; {table.place(row)}: {reason}"
+
+    @property
+    def usable(self) -> Mask:
+        mask = np.ones(self.count, bool)
+        mask[list(self.errors)] = False
+        return mask
+
+    def columns(self, place: Callable[[int], str] | None = None) -> dict[str, pl.Series]:
+        """The `status` and `note` of every row. With `place`, an error starts with its line."""
+        statuses, notes = ["ok"] * self.count, [""] * self.count
+        for row, messages in self.notes.items():
+            statuses[row], notes[row] = (
+                "warning" if row in self.warned else "ok",
+                "; ".join(messages),
+            )
+        for row, message in self.errors.items():
+            statuses[row], notes[row] = "error", f"{place(row)}: {message}" if place else message
+        return {
+            "status": pl.Series(statuses, dtype=pl.String),
+            "note": pl.Series(notes, dtype=pl.String),
+        }
