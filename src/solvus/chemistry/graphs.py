@@ -1,0 +1,176 @@
+"""Molecules as one batch of graph arrays: heavy atoms are nodes, each bond is two edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from rdkit import Chem
+
+_ELEMENTS = (5, 6, 7, 8, 9, 14, 15, 16, 17, 35, 53)
+_SMALL_RINGS = (3, 4, 5, 6, 7)
+_Hybrid, _Order, _Stereo = Chem.HybridizationType, Chem.BondType, Chem.BondStereo
+
+# One column for each listed value of each property; a value that is not listed sets none.
+# Shipped networks read these columns, so a change here means training them again.
+_ATOM_COLUMNS = {
+    "element": _ELEMENTS,
+    "hydrogens": (0, 1, 2, 3, 4),
+    "heavy neighbours": (0, 1, 2, 3, 4),
+    "charge": (-1, 1),
+    "hybridisation": (_Hybrid.SP, _Hybrid.SP2, _Hybrid.SP3),
+    "aromatic": (True,),
+    "rings": (1, 2, 3),
+    "smallest ring": _SMALL_RINGS,
+    "equivalent atoms": (2, 3, 4, 6),
+}
+_BOND_COLUMNS = {
+    "order": (_Order.SINGLE, _Order.DOUBLE, _Order.TRIPLE, _Order.AROMATIC),
+    "conjugated": (True,),
+    "in a ring": (True,),
+    "stereo": (_Stereo.STEREOZ, _Stereo.STEREOE),
+}
+ATOM_WIDTH = sum(map(len, _ATOM_COLUMNS.values()))
+BOND_WIDTH = sum(map(len, _BOND_COLUMNS.values()))
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """Several molecules as one disconnected graph, with atoms and edges grouped by molecule.
+
+    Edges 2k and 2k + 1 are the two directions of a bond, so `edge ^ 1` reverses an edge.
+    """
+
+    atoms: NDArray  # [atoms, ATOM_WIDTH] float32, zeros and ones
+    numbers: NDArray  # [atoms] atomic numbers
+    hydrogens: NDArray  # [atoms] the hydrogens on each atom
+    bonds: NDArray  # [edges, BOND_WIDTH] float32, zeros and ones
+    sources: NDArray  # [edges] the atom that an edge leaves
+    targets: NDArray  # [edges] the atom that it enters
+    sizes: NDArray  # [molecules] atoms in each
+    edge_counts: NDArray  # [molecules] edges in each
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def owners(self) -> NDArray:
+        """The molecule of each atom; [atoms]."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @cached_property
+    def incoming(self) -> NDArray:
+        """The edges that enter each atom, padded with the number of edges; [atoms, max degree].
+
+        Summing rows of this table is several times faster in ONNX Runtime than scattering.
+        """
+        degrees = np.bincount(self.targets, minlength=len(self.atoms))
+        table = np.full((len(self.atoms), degrees.max(initial=1)), len(self.targets))
+        table[np.arange(table.shape[1]) < degrees[:, None]] = self.targets.argsort(kind="stable")
+        return table
+
+    def arrays(self, names: Sequence[str]) -> dict[str, NDArray]:
+        """Fields and properties by name, as a network takes them."""
+        return {name: getattr(self, name) for name in names}
+
+    def atoms_of(self, molecules: NDArray) -> NDArray:
+        """The atom rows of some molecules, in the order given."""
+        return _runs(self.sizes, molecules)
+
+    def take(self, molecules: NDArray) -> "Graphs":
+        """A batch of some of the molecules, which may repeat."""
+        atoms, edges = self.atoms_of(molecules), _runs(self.edge_counts, molecules)
+        sizes, edge_counts = self.sizes[molecules], self.edge_counts[molecules]
+        shift = np.repeat(_starts(sizes) - _starts(self.sizes)[molecules], edge_counts)
+        return Graphs(
+            self.atoms[atoms],
+            self.numbers[atoms],
+            self.hydrogens[atoms],
+            self.bonds[edges],
+            self.sources[edges] + shift,
+            self.targets[edges] + shift,
+            sizes,
+            edge_counts,
+        )
+
+
+def to_graphs(molecules: Sequence[Chem.Mol]) -> Graphs:
+    """The graphs of sanitised molecules. Hydrogen atoms become counts on their neighbours."""
+    atom_rows, bond_rows, sizes, bond_counts = [], [], [], []
+    for molecule in map(without_hydrogen_atoms, molecules):
+        atom_rows += _atom_rows(molecule)
+        bond_rows += _bond_rows(molecule)
+        sizes.append(molecule.GetNumAtoms())
+        bond_counts.append(molecule.GetNumBonds())
+    atoms = np.array(atom_rows, np.int64).reshape(-1, len(_ATOM_COLUMNS))
+    bonds = np.array(bond_rows, np.int64).reshape(-1, 2 + len(_BOND_COLUMNS))
+    atom_counts, edge_counts = np.array(sizes, np.int64), 2 * np.array(bond_counts, np.int64)
+    shift = np.repeat(_starts(atom_counts), edge_counts)
+    return Graphs(
+        atoms=_one_hot(atoms, _ATOM_COLUMNS),
+        numbers=atoms[:, 0].copy(),
+        hydrogens=atoms[:, 1].copy(),
+        bonds=np.repeat(_one_hot(bonds[:, 2:], _BOND_COLUMNS), 2, axis=0),
+        sources=bonds[:, [0, 1]].ravel() + shift,
+        targets=bonds[:, [1, 0]].ravel() + shift,
+        sizes=atom_counts,
+        edge_counts=edge_counts,
+    )
+
+
+def without_hydrogen_atoms(molecule: Chem.Mol) -> Chem.Mol:
+    """The molecule with every hydrogen implicit, deuterium included."""
+    if molecule.GetNumAtoms() == molecule.GetNumHeavyAtoms():
+        return molecule
+    return Chem.RemoveAllHs(molecule)
+
+
+def _atom_rows(molecule: Chem.Mol) -> list[tuple[int, ...]]:
+    rings = molecule.GetRingInfo()
+    ranks = list(Chem.CanonicalRankAtoms(molecule, False, False, False))  # ties mark symmetry
+    return [
+        (
+            atom.GetAtomicNum(),
+            atom.GetTotalNumHs(),
+            atom.GetDegree(),
+            atom.GetFormalCharge(),
+            atom.GetHybridization(),
+            atom.GetIsAromatic(),
+            rings.NumAtomRings(index),
+            rings.MinAtomRingSize(index),
+            ranks.count(ranks[index]),
+        )
+        # Indexing is twice as fast as RDKit's atom iterator.
+        for index, atom in enumerate(map(molecule.GetAtomWithIdx, range(len(ranks))))
+    ]
+
+
+def _bond_rows(molecule: Chem.Mol) -> list[tuple[int, ...]]:
+    return [
+        (
+            bond.GetBeginAtomIdx(),
+            bond.GetEndAtomIdx(),
+            bond.GetBondType(),
+            bond.GetIsConjugated(),
+            bond.IsInRing(),
+            bond.GetStereo(),
+        )
+        for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
+    ]
+
+
+def _one_hot(table: NDArray, columns: dict[str, tuple[int, ...]]) -> NDArray:
+    properties = np.repeat(np.arange(len(columns)), [len(values) for values in columns.values()])
+    listed = [int(value) for values in columns.values() for value in values]
+    return (table[:, properties] == listed).astype(np.float32, order="C")
+
+
+def _starts(lengths: NDArray) -> NDArray:
+    return np.cumsum(lengths) - lengths
+
+
+def _runs(lengths: NDArray, chosen: NDArray) -> NDArray:
+    """The rows of the chosen runs, in an array that consists of runs of these lengths."""
+    shift = np.repeat(_starts(lengths)[chosen] - _starts(lengths[chosen]), lengths[chosen])
+    return np.arange(len(shift)) + shift
