@@ -1,0 +1,1 @@
+"""COSMO surfaces by calibrated GFN2-xTB. Needs the `xtb` extra."""
