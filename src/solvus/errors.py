@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import re
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -25,6 +26,11 @@ def did_you_mean(text: str, options: Iterable[str]) -> str:
     by_lower_case = {option.lower(): option for option in options}
     nearest = difflib.get_close_matches(text.lower(), by_lower_case, n=1, cutoff=0.75)
     return f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+
+
+def printable(text: str) -> str:
+    """A user's text without the codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def quoted(text: str, width: int = 60) -> str:

@@ -15,7 +15,7 @@ from solvus.process.posterior import Measured
 from solvus.progress import log
 from solvus.tables.columns import Columns, find_column
 from solvus.tables.measurements import read_measurements
-from solvus.tables.reading import Source, read_table, read_text
+from solvus.tables.reading import read_text
 from solvus.tables.table import Remarks, Table
 
 _MOST_REMARKS_SHOWN = 20
@@ -39,7 +39,7 @@ def fusion_values(melting_point: float | str | None, enthalpy: float | None) -> 
 
 
 def read_measured(
-    source: Source,
+    table: Table,
     columns: Columns,
     *,
     solute: Molecule | None,
@@ -48,9 +48,8 @@ def read_measured(
     may_assume_room: bool,
     form: str | None,
     strict: bool,
-) -> tuple[Table, Measured]:
+) -> Measured:
     """A table of measurements. Rows that cannot be used are reported, or with `strict` refused."""
-    table = read_table(source, columns)
     if (
         temperature is None
         and not may_assume_room
@@ -68,7 +67,7 @@ def read_measured(
     report(table, read.remarks)
     measurements = with_form(read.measurements, form) if form else read.measurements
     fusion = {MELTING_POINT: read.melting_points, FUSION_ENTHALPY: read.fusion_enthalpies}
-    return table, Measured.of(measurements, len(table), fusion)
+    return Measured.of(measurements, len(table), fusion)
 
 
 def stated_in(measured: Measured, solute: Molecule, column: str) -> float:

@@ -18,13 +18,13 @@ from solvus.chemistry.units import Unit, parse_unit
 from solvus.errors import SolvusError
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
 from solvus.models.model import Model
-from solvus.models.saving import load_model
+from solvus.models.saving import ModelSource, load_model
 from solvus.parallel import executor, worker_count
 from solvus.process.posterior import Measured
 from solvus.process.screening import NO_BUFFERS, asked_solvent
 from solvus.process.solubility import estimate, result_columns
 from solvus.progress import log, track
-from solvus.tables.columns import Columns, find_column, required_column
+from solvus.tables.columns import Columns, find_column, named_column, present_in, required_column
 from solvus.tables.conditions import read_fusion, read_solvents, read_temperatures
 from solvus.tables.headers import header_key
 from solvus.tables.reading import Source, read_table
@@ -42,7 +42,7 @@ def predict(
     solvent: str | None = None,
     temperature: float | str | None = None,
     unit: str = "mg/mL",
-    model: Model | str | os.PathLike[str] = "default",
+    model: ModelSource = "default",
     measured_solvent: str | None = None,
     measured_temperature: float | str | None = None,
     form: str | None = None,
@@ -68,6 +68,9 @@ def predict(
     """
     output_unit, reading, loaded = parse_unit(unit), Columns(**columns), load_model(model)
     table = read_table(source, replace(reading, target=None))
+    if measured is not None:
+        measured_table = read_table(measured, replace(reading, sheet=None))
+        measured_reading, reading = _shared_out(reading, measured_table, table)
     remarks = Remarks(len(table), table.faults)
     fusion = read_fusion(table, reading, remarks)
     request = _Request(
@@ -78,9 +81,9 @@ def predict(
     )
     evidence = Measured()
     if measured is not None:
-        measured_table, evidence = read_measured(
-            measured,
-            Columns(target=reading.target, target_unit=reading.target_unit),
+        evidence = read_measured(
+            measured_table,
+            measured_reading,
             solute=_only_solute(request.structures),
             solvent=measured_solvent,
             temperature=measured_temperature,
@@ -96,7 +99,7 @@ def predict(
     values = np.full((len(table), 3), np.nan)
     with executor(workers) as pool:
         answers = pool.map(
-            partial(_answer, loaded, evidence, output_unit), map(request.take, batches)
+            partial(_answer, model, evidence, output_unit), map(request.take, batches)
         )
         for batch, answer in zip(batches, track(answers, len(batches), "Predicting"), strict=True):
             values[batch], batch_remarks, measurement_remarks = answer
@@ -113,7 +116,7 @@ def predict(
 
 @dataclass(frozen=True)
 class _Request:
-    """Rows to predict. Structures are still text, so that workers share the cost of reading them."""
+    """Rows to predict. Structures are still text: workers share the cost of reading them."""
 
     structures: Sequence[str]
     solvents: Sequence[Solvent | None]
@@ -130,7 +133,7 @@ class _Request:
 
 
 def _answer(
-    model: Model, measured: Measured, unit: Unit, request: _Request
+    model: ModelSource, measured: Measured, unit: Unit, request: _Request
 ) -> tuple[Floats, Remarks, Remarks]:
     remarks = Remarks(len(request.structures))
     solutes = remarks.read_each(request.structures, parse_molecule)
@@ -143,7 +146,7 @@ def _answer(
             readable.kelvins,
             readable.columns,
         )
-        values[rows], row_remarks = estimate(model, conditions, measured, unit)
+        values[rows], row_remarks = estimate(load_model(model), conditions, measured, unit)
         remarks.absorb(row_remarks, rows)
     return values, remarks, measured.remarks
 
@@ -188,6 +191,14 @@ def _announce(
             remarks.note(row, f"predicted {choice}")
     else:
         log.info("Predicting %s", choice)
+
+
+def _shared_out(columns: Columns, measured: Table, asked: Table) -> tuple[Columns, Columns]:
+    """Each table takes the column options that fit it. One that fits neither is refused."""
+    theirs, ours = present_in(measured, columns), present_in(asked, columns)
+    for role in columns.named.keys() - theirs.named.keys() - ours.named.keys():
+        named_column(measured if role == "solubility" else asked, columns.named[role])
+    return theirs, ours
 
 
 def _only_solute(structures: Sequence[str]) -> Molecule | None:

@@ -15,13 +15,13 @@ from solvus.chemistry.units import parse_unit
 from solvus.errors import SolvusError
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
-from solvus.models.saving import load_model
+from solvus.models.saving import ModelSource, load_model
 from solvus.process.posterior import Measured
 from solvus.process.screening import default_solvents, named_solvents
 from solvus.process.solubility import estimate, result_columns
 from solvus.progress import log
 from solvus.tables.columns import Columns
-from solvus.tables.reading import Source
+from solvus.tables.reading import Source, read_table
 
 
 def screen(
@@ -31,7 +31,7 @@ def screen(
     temperature: float | str = 25,
     solvents: str | Sequence[str] | None = None,
     unit: str = "mg/mL",
-    model: Model | str | os.PathLike[str] = "default",
+    model: ModelSource = "default",
     melting_point: float | str | None = None,
     fusion_enthalpy: float | None = None,
     measured_solvent: str | None = None,
@@ -66,8 +66,9 @@ def screen(
 
     evidence = Measured()
     if measured is not None:
-        table, evidence = read_measured(
-            measured,
+        table = read_table(measured, reading)
+        evidence = read_measured(
+            table,
             reading,
             solute=molecule,
             solvent=measured_solvent,

@@ -14,6 +14,8 @@ from solvus.chemistry.standardise import standard_smiles
 
 _BONDED_METAL = Chem.MolFromSmarts("[Li,Na,K,Rb,Cs,Mg,Ca,Sr,Ba,Zn,Al,Ag;!D0]")
 _ELEMENT = re.compile(r"([A-Z][a-z]?)(\d*)")
+# Databases often write a salt as its acid beside the bare metal.
+_CATIONS = {"[Li]": "[Li+]", "[Na]": "[Na+]", "[K]": "[K+]", "[Mg]": "[Mg+2]", "[Ca]": "[Ca+2]"}
 _WATER = "O"
 
 # Abraham and McGowan, Chromatographia 23 (1987) 243, in mL/mol.
@@ -108,7 +110,8 @@ def parse_molecule(text: str) -> Molecule:
             Chem.SanitizeMol(mol)
         if len(Chem.GetMolFrags(mol)) == 1:
             return Molecule(standard_smiles(mol))
-        fragments = sorted(map(standard_smiles, Chem.GetMolFrags(mol, asMols=True)))
+        parts = map(standard_smiles, Chem.GetMolFrags(mol, asMols=True))
+        fragments = sorted(_CATIONS.get(part, part) for part in parts)
         parent = choose_parent(fragments)
     fragments.remove(parent)
     return Molecule(parent, tuple(fragments))

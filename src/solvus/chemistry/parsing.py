@@ -1,6 +1,7 @@
 """Text to an RDKit molecule, refusing what RDKit would quietly read as something else."""
 
 import re
+import unicodedata
 
 from rdkit import Chem, rdBase
 
@@ -57,7 +58,7 @@ def _from_line(text: str) -> Chem.Mol:
     if (is_one_word or _CXSMILES.fullmatch(text)) and (mol := Chem.MolFromSmiles(text)):
         return mol
     if looks_like_a_name(text):
-        for inchi in structures_named(" ".join(text.split())):
+        for inchi in structures_named(" ".join(unicodedata.normalize("NFKC", text).split())):
             if mol := Chem.MolFromInchi(inchi):
                 return mol
     if is_one_word and not looks_like_a_name(text):

@@ -67,7 +67,7 @@ class SolventMatch:
 
 def name_key(name: str) -> str:
     """A name without the case, spaces and hyphens in which its spellings differ."""
-    return re.sub(r"[\s_\-‐‑–,]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s_\-\u2010–,]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @cache

@@ -102,7 +102,7 @@ _NAMED = {
 @lru_cache(maxsize=1024)
 def find_unit(text: str) -> Unit | None:
     """The unit that text names, in any usual spelling, or None."""
-    text = unicodedata.normalize("NFKC", text).strip().replace("μ", "u").replace("Μ", "U")
+    text = unicodedata.normalize("NFKC", text).strip().replace("μ", "u").replace("\u039c", "U")
     if len(text) > 40:
         return None
     if logarithm := _LOG.fullmatch(text):
@@ -113,7 +113,9 @@ def find_unit(text: str) -> Unit | None:
     if molar := _MOLAR.fullmatch(text[:-1].lower() + text[-1:]):
         prefix = molar[1] or ""
         return Unit(f"{prefix}M", "moles", "millilitres", 1e3 / _PREFIXES[prefix], True)
-    key = text.lower().replace("−", "-").replace("cm3", "ml").replace("dm3", "l")
+    key = text.lower().replace("−", "-")
+    for cubic, litres in (("cm3", "ml"), ("cm-3", "ml-1"), ("dm3", "l"), ("dm-3", "l-1")):
+        key = key.replace(cubic, litres)
     key = re.sub(r"^(\w+?g|g|\w*mol)[\s·.*_]*(\d*\s*[kdmu]?[gl])\^?-1", r"\1/\2", key)
     key = re.sub(r"[\s_]per[\s_]|(?<=[gl])[_\s](?=\d*[kdmu]?[gl]\b)", "/", key)
     key = re.sub(r"[\s_.]|\bof\b", "", key)
@@ -126,8 +128,9 @@ def _ratio_unit(key: str) -> Unit | None:
     top_prefix, top, count, bottom_prefix, bottom, of_what = ratio.groups()
     by_volume = bottom == "l"
     basis_size = int(count or 1) * _PREFIXES[bottom_prefix] * (1000 if by_volume else 1)
+    basis_name = f"{count}{bottom_prefix}{'L' if by_volume else 'g'}"
     return Unit(
-        name=f"{top_prefix}{top}/{count}{bottom_prefix}{bottom.replace('l', 'L')} {of_what}".strip(),
+        name=f"{top_prefix}{top}/{basis_name} {of_what}".strip(),
         amount="grams" if top == "g" else "moles",
         basis="millilitres" if by_volume else "grams",
         scale=basis_size / _PREFIXES[top_prefix],

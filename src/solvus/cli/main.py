@@ -4,13 +4,16 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from logging.handlers import MemoryHandler
 
 from cyclopts import App, CycloptsError, Parameter
 
 from solvus import __version__
 from solvus.cli import predicting, reading
-from solvus.errors import SolvusError
+from solvus.errors import SolvusError, printable
 from solvus.progress import log
+
+_MOST_HELD = 200
 
 app = App(
     name="solvus",
@@ -26,16 +29,25 @@ for position, command in enumerate(
     app.command(command, sort_key=position)
 
 
+def _without_control_codes(record: logging.LogRecord) -> bool:
+    record.msg, record.args = printable(record.getMessage()), ()
+    return True
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    handler = logging.StreamHandler()
+    printer = logging.StreamHandler()
+    printer.addFilter(_without_control_codes)
+    handler = MemoryHandler(_MOST_HELD, target=printer)
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
         app(arguments, exit_on_error=False, print_error=False, verbose=False)
+        handler.flush()
     except (SolvusError, CycloptsError) as error:
+        handler.buffer.clear()
         log.error("error: %s", " ".join(str(error).split()))
         return 1 if isinstance(error, SolvusError) else 2
     except BrokenPipeError:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 import polars as pl
 
 from solvus.chemistry.units import parse_unit
+from solvus.errors import printable
+from solvus.progress import flush_messages
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _BOLD, _DIM, _YELLOW, _RED = "bold", "dim", "yellow", "red"
 _STATUS_STYLES = {"ok": "", "warning": _YELLOW, "error": _RED}
 _ROWS_CHECKED_IN_FULL = 40
@@ -24,7 +25,8 @@ def number(value: float) -> str:
 
 def _print(lines: Sequence[tuple[str, str]]) -> None:
     """Print lines, each with its style. Users' text is never markup, nor a terminal code."""
-    lines = [(_CONTROL.sub(" ", line).rstrip(), style) for line, style in lines]
+    flush_messages()
+    lines = [(printable(line).rstrip(), style) for line, style in lines]
     if not sys.stdout.isatty():
         print("\n".join(line for line, _ in lines))
         return

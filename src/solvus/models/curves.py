@@ -26,10 +26,12 @@ _SLOPE_NOISE = 0.25
 
 @dataclass(frozen=True)
 class CurvePrior:
-    """Attributes:
-    known: The training pairs.
-    weights: Kernel weights of the level and of the log slope, (pairs, 2).
-    centres: The mean level and mean log slope.
+    """Kernel regression of both numbers of a curve.
+
+    Attributes:
+        known: The training pairs.
+        weights: Kernel weights of the level and of the log slope, (pairs, 2).
+        centres: The mean level and mean log slope.
     """
 
     solute_scaler: Scaler

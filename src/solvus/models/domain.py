@@ -16,17 +16,20 @@ from solvus.models.conditions import Conditions
 
 _NEIGHBOURS = 3
 _FEW_SOLUTES = 5
+_RARE_SHARE = 0.01
 _TEMPERATURE_MARGIN_K = 5.0
 _COMMON_ELEMENTS = {"H", "C", "N", "O"}
 
 
 @dataclass(frozen=True)
 class Domain:
-    """Attributes:
-    solutes: Scaled descriptors of the training solutes, and `identities` their hashes.
-    usual_distance, far_distance: The median and 98th percentile of the distance from one
-        training solute to its nearest others.
-    solvent_counts: The number of solutes measured in each of `solvent_keys`.
+    """A summary of the training rows.
+
+    Attributes:
+        solutes: Scaled descriptors of the training solutes, and `identities` their hashes.
+        usual_distance, far_distance: The median and 98th percentile of the distance from one
+            training solute to its nearest others.
+        solvent_counts: The number of solutes measured in each of `solvent_keys`.
     """
 
     families: list[str]
@@ -49,7 +52,6 @@ class Domain:
         solutes, identities = scaler(features), _solute_identities(conditions)
         distances = _distances(solutes, solutes, identities[:, None] == identities)
         elements = Counter(symbol for each in conditions.solutes for symbol in each.formula)
-        enough = _FEW_SOLUTES if len(solutes) > 100 * _FEW_SOLUTES else 1
         sizes = [each.parent.GetNumHeavyAtoms() for each in conditions.solutes]
         one_per_pair = np.unique(conditions.pair, return_index=True)[1]
         return cls(
@@ -59,7 +61,7 @@ class Domain:
             identities=identities,
             usual_distance=max(float(np.median(distances)), 1e-3),
             far_distance=max(float(np.quantile(distances, 0.98)), 1e-3),
-            elements=sorted(symbol for symbol, count in elements.items() if count >= enough),
+            elements=sorted(symbol for symbol, count in elements.items() if count >= _RARE_SHARE * len(solutes)),
             heavy_atoms=[
                 int(size) for size in np.quantile(sizes, [0.002, 0.998], method="nearest")
             ],

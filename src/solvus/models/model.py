@@ -25,9 +25,11 @@ class Process(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """Attributes:
-    interval_factor: Standard deviations to each side of a 90% interval.
-    about: The name, provenance and credit.
+    """What `screen` and `predict` ask, and what a model file holds.
+
+    Attributes:
+        interval_factor: Standard deviations to each side of a 90% interval.
+        about: The name, provenance and credit.
     """
 
     prior: Prior
@@ -50,7 +52,7 @@ class Model:
 
 
 def calibrated(prior: Prior, data: Dataset, unseen: Floats, domain: Domain) -> Model:
-    """A model around a prior, from `unseen`: its predictions for `data` with each solute left out."""
+    """A model around a prior, from its predictions for `data` with each solute `unseen`."""
     process = fit_residuals(data, unseen, domain)
     forecast = process.forecast(data.conditions, unseen, domain, as_unseen=True)
     return Model(prior, process, domain, interval_factor(data, forecast))

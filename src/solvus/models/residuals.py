@@ -2,7 +2,8 @@
 
 With w the warmth, B a Matérn kernel over solvents and δ one for the same solvent:
 
-    k = crystal crystal' + modes·modes' + liquid liquid' (B + a δ) + w w' (b + c B + d δ) + e w² w'² δ
+    k = crystal crystal' + modes·modes' + liquid liquid' (B + a δ)
+        + w w' (b + c B + d δ) + e w² w'² δ
 
 `crystal` is the offset that all solvents share. `modes` are linear in the prior's value, the warmth
 and the solvent's descriptors: a solute may be more polar than it was taken for, say. `crystal` and

@@ -18,6 +18,8 @@ from solvus.models.model import Model
 from solvus.storage.archive import SHIPPED, read_archive, write_archive
 from solvus.storage.parts import put_together, take_apart
 
+ModelSource = Model | str | os.PathLike[str]
+
 SHIPPED_MODELS = ("default",)
 # All that a model file can hold, and the module of each.
 _STORABLE = {
@@ -49,7 +51,7 @@ def save_model(model: Model, path: Path) -> None:
     write_archive(path, manifest, members)
 
 
-def load_model(model: Model | str | os.PathLike[str]) -> Model:
+def load_model(model: ModelSource) -> Model:
     """A shipped model by name, or a model file."""
     if isinstance(model, Model):
         return model

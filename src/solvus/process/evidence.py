@@ -42,7 +42,8 @@ def with_form(measurements: Sequence[Measurement], form: str) -> list[Measuremen
     if not any(_form_key(each.form) == _form_key(form) for each in measurements):
         named = sorted({each.form for each in measurements} - {""})
         raise SolvusError(
-            f"no measurement is of the form {quoted(form)}; the table names {', '.join(named) or 'none'}"
+            f"no measurement is of the form {quoted(form)}; "
+            f"the table names {', '.join(named) or 'none'}"
         )
     with_names = {each.solute for each in measurements if each.form}
     return [

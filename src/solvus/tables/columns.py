@@ -1,17 +1,18 @@
 """Which column plays which role in a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from solvus.errors import SolvusError, did_you_mean, quoted
 from solvus.tables.headers import header_key, read_header
 from solvus.tables.table import Table
 
-_OPTIONS = {
-    "solute": "--solute-column",
-    "solvent": "--solvent-column",
-    "temperature": "--temperature-column",
-    "solubility": "--target",
+_FIELDS = {
+    "solute": "solute_column",
+    "solvent": "solvent_column",
+    "temperature": "temperature_column",
+    "solubility": "target",
 }
+_OPTIONS = {role: "--" + field.replace("_", "-") for role, field in _FIELDS.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +37,14 @@ class Columns:
 
     @property
     def named(self) -> dict[str, str]:
-        names = (self.solute_column, self.solvent_column, self.temperature_column, self.target)
-        return {role: name for role, name in zip(_OPTIONS, names, strict=True) if name}
+        return {role: name for role, field in _FIELDS.items() if (name := getattr(self, field))}
+
+
+def present_in(table: Table, columns: Columns) -> Columns:
+    """The options whose columns this table has, for when two tables share them."""
+    keys = set(map(header_key, table.frame.columns))
+    absent = [_FIELDS[role] for role, name in columns.named.items() if header_key(name) not in keys]
+    return replace(columns, **dict.fromkeys(absent))
 
 
 def named_column(table: Table, name: str) -> str:

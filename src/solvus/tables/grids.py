@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from solvus.errors import SolvusError
 from solvus.tables.columns import Columns
@@ -60,14 +61,10 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
             raise SolvusError(
                 f"{name} has no sheet {columns.sheet!r}; it has {', '.join(book.sheet_names)}"
             )
+        titles = [columns.sheet] if columns.sheet else book.sheet_names
         sheets = {
-            title: [
-                Row(line, [_cell_text(cell) for cell in cells])
-                for line, cells in enumerate(
-                    book.get_sheet_by_name(title).to_python(skip_empty_area=False), start=1
-                )
-            ]
-            for title in ([columns.sheet] if columns.sheet else book.sheet_names)
+            title: _sheet_rows(book.get_sheet_by_name(title, load_merged_cells=True))
+            for title in titles
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise SolvusError(f"{name} is damaged, locked or not a workbook ({error})") from error
@@ -83,6 +80,18 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
             f"{name} has tables on the sheets {', '.join(tables)}; choose with --sheet"
         )
     return sheets[tables[0]]
+
+
+def _sheet_rows(sheet: Any) -> list[Row]:
+    grid = [
+        [_cell_text(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)
+    ]
+    # A cell merged downwards, such as a solvent beside its temperatures, holds for each row.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        for cells in grid[top + 1 : bottom + 1]:
+            if column < len(cells) and any(cells):
+                cells[column] = grid[top][column]
+    return [Row(line, cells) for line, cells in enumerate(grid, start=1)]
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:

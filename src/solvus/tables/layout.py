@@ -22,6 +22,7 @@ from solvus.tables.writing import TEXT_MARKED
 HEADER_DEPTH = 60
 _FOOTER_DEPTH = 200
 _PROSE = re.compile(r"[#*`†]|(notes?|source|total|ref(erence)?s?)\b|\w+: |\S+ +\S+ +\S+", re.I)
+_TOTAL = re.compile(r"total:?", re.I)
 _NUMBER = re.compile(r"[<>]? ?-?\d*[.,]?\d+([eE][-+]?\d+)?")
 
 
@@ -86,7 +87,7 @@ def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Ro
             )
     headers, body = [cell.strip() for cell in rows[start].cells], rows[start + 1 :]
     if body and all(map(_is_unit, body[0].filled)):
-        units = [cell.strip(" ()[]") for cell in body.pop(0).cells]
+        units = [cell.strip(" ()[]").removeprefix("-") for cell in body.pop(0).cells]
         pairs = zip_longest(headers, units, fillvalue="")
         headers = [f"{header} ({unit})" if unit else header for header, unit in pairs]
     return headers, rows[:start], body
@@ -95,7 +96,9 @@ def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Ro
 def _is_unit(cell: str) -> bool:
     cell = cell.strip("()[]")
     # A lone C or F is a SMILES as well as a scale.
-    return bool(find_unit(cell)) or (split_scale(cell)[0] == "" and cell not in "CFcf")
+    return (
+        cell == "-" or bool(find_unit(cell)) or (split_scale(cell)[0] == "" and cell not in "CFcf")
+    )
 
 
 def _names_a_compound(cell: str) -> bool:
@@ -107,19 +110,27 @@ def _names_a_compound(cell: str) -> bool:
 
 
 def _table_end(body: list[Row], headers: list[str]) -> int:
-    """Where the notes start: at prose or a gap, after the last row that holds data."""
+    """Where the notes start: at prose or a gap, after the last row that may hold data."""
     width = len(list(filter(None, headers)))
     end = len(body)
     for index in range(len(body) - 1, max(0, len(body) - _FOOTER_DEPTH), -1):
-        filled = body[index].filled
-        has_numbers = any(map(_NUMBER.fullmatch, filled))
-        if (has_numbers and len(filled) >= min(width, 3)) or any(map(_names_a_compound, filled)):
+        row = body[index]
+        if _may_be_data(row.filled, width):
             break
-        follows_gap = body[index].line > body[index - 1].line + 1
-        is_short_text = len(filled) < width and looks_like_a_name(filled[0])
-        if (_PROSE.match(filled[0]) and body[index].cells[0]) or (follows_gap and is_short_text):
+        follows_gap = row.line > body[index - 1].line + 1
+        is_short_text = len(row.filled) < width and looks_like_a_name(row.filled[0])
+        if _PROSE.match(row.cells[0]) or (follows_gap and is_short_text):
             end = index
     return end
+
+
+def _may_be_data(filled: list[str], width: int) -> bool:
+    if _TOTAL.fullmatch(filled[0]):
+        return False
+    if any(map(_NUMBER.fullmatch, filled)) and len(filled) > width / 2:
+        return True
+    is_like_smiles = (re.search("[CNOcn]", cell) and not looks_like_a_name(cell) for cell in filled)
+    return any(is_like_smiles) or any(map(_names_a_compound, filled))
 
 
 def text_frame(columns: Sequence[tuple[str, Sequence[str]]]) -> pl.DataFrame:

@@ -73,7 +73,7 @@ def read_measurements(
     solvent: str | None = None,
     temperature: float | str | None = None,
 ) -> MeasuredTable:
-    """Read every row. `solute`, `solvent` and `temperature` stand in for columns that are absent."""
+    """Read every row. `solute`, `solvent` and `temperature` stand in for absent columns."""
     remarks = Remarks(len(table), table.faults)
     target = required_column(table, "solubility", columns)
     solutes = _read_solutes(table, columns, remarks, solute)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -11,7 +12,8 @@ from solvus.errors import SolvusError, quoted
 DecimalMark = Literal[".", ",", None]
 
 BOUND_SIGNS = {"<": -1, "<=": -1, "≤": -1, "=<": -1, ">": 1, ">=": 1, "≥": 1, "=>": 1}
-_SPELLINGS = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹\xa0\u202f\u2009’＜＞", "---0123456789   '<>")
+_SPELLINGS = str.maketrans("−–’", "--'")
+_POWER = re.compile(r"(?<=\d)[⁻⁰¹²³⁴-⁹]+")
 _DIGITS = r"(?:\d{1,3}(?:[ ']\d{3})+(?!\d)[\d.,]*|[.,]?\d[\d.,]*)"
 _CELL = re.compile(
     rf"'?(?P<bound>[<>]=?|=[<>]|[≤≥])?\s*(?:[=~≈]|ca\.?)?\s*(?P<digits>[-+]?{_DIGITS})"
@@ -44,7 +46,9 @@ def decimal_mark(frame: pl.DataFrame) -> DecimalMark:
 def parse_quantity(text: str, mark: DecimalMark, what: str) -> Quantity:
     if not text:
         raise SolvusError(f"the {what} is missing")
-    cell = _CELL.fullmatch(text.translate(_SPELLINGS)) if len(text) < 100 else None
+    # Normalising flattens superscripts, which would turn a bare 10² into 102.
+    plain = unicodedata.normalize("NFKC", _POWER.sub(r"^\g<0>", text)).translate(_SPELLINGS)
+    cell = _CELL.fullmatch(plain) if len(text) < 100 else None
     try:
         if cell is None:
             raise ValueError(text)

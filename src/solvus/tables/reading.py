@@ -21,7 +21,7 @@ Source = Any
 
 MAX_FILE_BYTES = 2 * 1024**3
 _DELIMITED = (".csv", ".tsv", ".txt")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 _STRUCTURE_READERS = {".sdf": read_sdf, ".sd": read_sdf, ".mol": read_sdf, ".smi": read_smi}
 _ENDINGS = (*_DELIMITED, *_WORKBOOKS, ".parquet", *_STRUCTURE_READERS)
 
