@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import CACHE, DRAWS, folds, lightgbm_baseline, log_x, near_room, print_table
+from benchmarks.harness import CACHE, DRAWS, lightgbm_baseline, log_x, near_room, print_table
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.models.conditions import Dataset
 from solvus.models.model import Model
@@ -125,7 +125,7 @@ def report(title: str, scores: pl.DataFrame) -> None:
 
 def main(data: Path, chosen: list[int], retrain: bool) -> None:
     rows = load_bigsoldb(data)
-    fold_of_row = folds(rows.conditions)
+    fold_of_row = rows.conditions.folds
     scores = {}
     for fold in chosen:
         train, test = (

@@ -8,16 +8,11 @@ import numpy as np
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.chemistry.temperatures import ROOM_K
 from solvus.models.conditions import Conditions, Dataset
-from solvus.sampling.folds import fold_of
 
 CACHE = Path(__file__).parent.parent / ".cache" / "benchmarks"
 DRAWS = 20
 _NEAR_ROOM_K = 6.0
 _LEAST_SOLVENTS = 6
-
-
-def folds(conditions: Conditions) -> Indices:
-    return np.array([fold_of(solute.identity) for solute in conditions.solutes])[conditions.solute]
 
 
 def log_x(log_ratio: Floats) -> Floats:

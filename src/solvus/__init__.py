@@ -8,16 +8,39 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from solvus.api.check import check
+    from solvus.api.explain import explain
     from solvus.api.predict import predict
     from solvus.api.screen import screen
+    from solvus.api.sigma import sigma
     from solvus.api.solvents import solvents
+    from solvus.api.train import train
+    from solvus.api.validate import validate
     from solvus.errors import SolvusError
-    from solvus.models.saving import load_model
+    from solvus.models.recipes import Recipe
+    from solvus.models.saving import load_model, save_model
 
 __version__ = "0.1.0"
-__all__ = ["SolvusError", "check", "load_model", "predict", "screen", "solvents"]
+__all__ = [
+    "Recipe",
+    "SolvusError",
+    "check",
+    "explain",
+    "load_model",
+    "predict",
+    "save_model",
+    "screen",
+    "sigma",
+    "solvents",
+    "train",
+    "validate",
+]
 
-_MODULES = {"SolvusError": "errors", "load_model": "models.saving"}
+_MODULES = {
+    "SolvusError": "errors",
+    "Recipe": "models.recipes",
+    "load_model": "models.saving",
+    "save_model": "models.saving",
+}
 
 
 def __getattr__(name: str) -> Any:

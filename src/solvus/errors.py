@@ -3,7 +3,7 @@
 import difflib
 import importlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import ModuleType
 
 
@@ -26,6 +26,20 @@ def did_you_mean(text: str, options: Iterable[str]) -> str:
     by_lower_case = {option.lower(): option for option in options}
     nearest = difflib.get_close_matches(text.lower(), by_lower_case, n=1, cutoff=0.75)
     return f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+
+
+def require_among(what: str, values: Iterable[object], options: Sequence[str]) -> None:
+    for value in values:
+        if value not in options:
+            raise SolvusError(
+                f"there is no {what} {quoted(str(value))}; the options are {', '.join(options)}"
+                + did_you_mean(str(value), options)
+            )
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(quoted(name, 40) for name in names[:most]) + more
 
 
 def printable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Writing a file whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,3 +34,23 @@ def check_output(path: Path, *inputs: object) -> None:
         is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113
         if is_file and path.exists() and path.samefile(str(source)):
             raise SolvusError(f"the output {path} is also an input; choose another name")
+
+
+def check_folder(folder: Path, names: Iterable[str], *inputs: object) -> None:
+    """The same for a folder of results, which need not exist yet."""
+    if folder.exists() and not folder.is_dir():
+        raise SolvusError(f"the output {folder} is a file; name a folder")
+    for name in names if folder.exists() else ():
+        check_output(folder / name, *inputs)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SolvusError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

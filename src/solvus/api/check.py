@@ -8,8 +8,8 @@ from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import SCALE_NAMES, celsius
 from solvus.chemistry.units import solute_amounts, solvent_amounts
 from solvus.errors import SolvusError
-from solvus.models.conditions import MELTING_POINT, conditions_of
-from solvus.process.cautions import add_cautions, suspect_melting_point
+from solvus.models.conditions import MELTING_POINT, dataset_of
+from solvus.process.cautions import add_table_cautions, suspect_melting_point
 from solvus.progress import log
 from solvus.tables.columns import Columns, find_column, required_column
 from solvus.tables.conditions import (
@@ -99,13 +99,10 @@ def _measurement_rows(read: MeasuredTable) -> tuple[pl.DataFrame, Remarks]:
             "solubility": float(f"{each.unit.from_log_ratio(each.log_ratio, *amounts):.10g}"),
             "unit": each.unit.name,
         }
-    if read.measurements:
-        places = [each.row for each in read.measurements]
-        cautions = Remarks(len(places))
-        add_cautions(
-            conditions_of(read.measurements, {MELTING_POINT: read.melting_points}), cautions
-        )
-        read.remarks.absorb(cautions, places)
+    if exact := [each for each in read.measurements if not each.bound]:
+        cautions = Remarks(len(exact))
+        add_table_cautions(dataset_of(exact, {MELTING_POINT: read.melting_points}), cautions)
+        read.remarks.absorb(cautions, [each.row for each in exact])
     return pl.DataFrame(rows, _MEASUREMENT_SCHEMA), read.remarks
 
 

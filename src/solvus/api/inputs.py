@@ -2,18 +2,24 @@
 
 import math
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import parse_melting_point, positive
-from solvus.errors import SolvusError
+from solvus.errors import SolvusError, listed, require_among
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT
+from solvus.models.model import Model
+from solvus.models.saving import ModelSource, load_model
 from solvus.process.evidence import with_form
 from solvus.process.posterior import Measured
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column
+from solvus.tables.columns import Columns, find_column, named_column
+from solvus.tables.conditions import read_feature
+from solvus.tables.headers import header_key
 from solvus.tables.measurements import read_measurements
 from solvus.tables.reading import read_text
 from solvus.tables.table import Remarks, Table
@@ -31,6 +37,18 @@ def read_solute(solute: str | os.PathLike[str]) -> Molecule:
     return parse_molecule(text)
 
 
+def chosen_model(source: ModelSource, surface: str, jobs: int | None = None) -> Model:
+    """A model, with its COSMO surfaces taken from where the user says."""
+    model = load_model(source)
+    if surface == "learned":
+        return model
+    require_among("surface", [surface], ("learned", "xtb"))
+    if model.cosmo is None or model.prior != model.cosmo:
+        raise SolvusError("--surface belongs to --model cosmo")
+    cosmo = replace(model.cosmo, surface=surface, jobs=jobs)
+    return replace(model, prior=cosmo, cosmo=cosmo)
+
+
 def fusion_values(melting_point: float | str | None, enthalpy: float | None) -> dict[str, float]:
     return {
         MELTING_POINT: math.nan if melting_point is None else parse_melting_point(melting_point),
@@ -41,6 +59,7 @@ def fusion_values(melting_point: float | str | None, enthalpy: float | None) -> 
 def read_measured(
     table: Table,
     columns: Columns,
+    model: Model,
     *,
     solute: Molecule | None,
     solvent: str | None,
@@ -62,12 +81,24 @@ def read_measured(
     read = read_measurements(
         table, columns, solute=solute, solvent=solvent, temperature=temperature
     )
-    if read.remarks.errors and (strict or not read.measurements):
+    features = model_columns(table, model, read.remarks)
+    measurements = [each for each in read.measurements if each.row not in read.remarks.errors]
+    if read.remarks.errors and (strict or not measurements):
         raise SolvusError(read.remarks.summary(table))
     report(table, read.remarks)
-    measurements = with_form(read.measurements, form) if form else read.measurements
+    measurements = with_form(measurements, form) if form else measurements
     fusion = {MELTING_POINT: read.melting_points, FUSION_ENTHALPY: read.fusion_enthalpies}
-    return Measured.of(measurements, len(table), fusion)
+    return Measured.of(measurements, len(table), fusion | features)
+
+
+def model_columns(table: Table, model: Model, remarks: Remarks) -> dict[str, Floats]:
+    """The columns that a model was trained with, from a table that it is to be used on."""
+    keys = set(map(header_key, table.frame.columns))
+    if missing := [name for name in model.columns if header_key(name) not in keys]:
+        raise SolvusError(
+            f"the model needs the columns {listed(missing, 5)}, which {table.name} lacks"
+        )
+    return {name: read_feature(table, named_column(table, name), remarks) for name in model.columns}
 
 
 def stated_in(measured: Measured, solute: Molecule, column: str) -> float:
@@ -81,11 +112,13 @@ def stated_in(measured: Measured, solute: Molecule, column: str) -> float:
 
 def report(table: Table, remarks: Remarks) -> None:
     """Tell the user of each row of an input that has something to say, errors first."""
-    lines = {row: f"not used: {reason}" for row, reason in sorted(remarks.errors.items())}
-    for row, notes in sorted(remarks.notes.items()):
-        lines.setdefault(row, "; ".join(notes))
-    for row, message in list(lines.items())[:_MOST_REMARKS_SHOWN]:
-        log.warning("%s, %s: %s", table.name, table.place(row), message)
-    if len(lines) > _MOST_REMARKS_SHOWN:
-        more = len(lines) - _MOST_REMARKS_SHOWN
-        log.warning("%s: %d more rows have remarks; 'solvus check' lists them", table.name, more)
+    rows_by_message: dict[str, list[int]] = {}
+    for row, reason in sorted(remarks.errors.items()):
+        rows_by_message.setdefault(f"not used: {reason}", []).append(row)
+    for row in sorted(remarks.notes.keys() - remarks.errors.keys()):
+        rows_by_message.setdefault("; ".join(remarks.notes[row]), []).append(row)
+    for message, (first, *others) in list(rows_by_message.items())[:_MOST_REMARKS_SHOWN]:
+        more = f" and {len(others)} more" if others else ""
+        log.warning("%s, %s%s: %s", table.name, table.place(first), more, message)
+    if len(rows_by_message) > _MOST_REMARKS_SHOWN:
+        log.warning("%s: more rows have remarks; 'solvus check' lists them", table.name)

@@ -1,6 +1,5 @@
 """A table of compounds, each in its own solvent and at its own temperature."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from solvus.api.inputs import read_measured, report
+from solvus.api.inputs import chosen_model, model_columns, read_measured, report
 from solvus.arrays import Floats, Indices
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.solvents import Solvent
@@ -17,7 +16,6 @@ from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import Unit, parse_unit
 from solvus.errors import SolvusError
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
-from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
 from solvus.parallel import executor, worker_count
 from solvus.process.posterior import Measured
@@ -43,6 +41,7 @@ def predict(
     temperature: float | str | None = None,
     unit: str = "mg/mL",
     model: ModelSource = "default",
+    surface: str = "learned",
     measured_solvent: str | None = None,
     measured_temperature: float | str | None = None,
     form: str | None = None,
@@ -59,6 +58,7 @@ def predict(
         temperature: One temperature for all rows. By default the table's own, or else 25 °C.
         unit: The unit of the results.
         model: A shipped model's name, a model file, or a model.
+        surface: For the COSMO model: `learned`, or `xtb` for quantum chemistry.
         measured_solvent: The solvent of measurements that name none.
         measured_temperature: The temperature of measurements that name none.
         form: The solid form to use, if the measurements are of several.
@@ -66,7 +66,11 @@ def predict(
         strict: Refuse a table in which any row is an error.
         **columns: How to read the tables; see `solvus.tables.columns.Columns`.
     """
-    output_unit, reading, loaded = parse_unit(unit), Columns(**columns), load_model(model)
+    output_unit, reading, loaded = (
+        parse_unit(unit),
+        Columns(**columns),
+        chosen_model(model, surface, jobs),
+    )
     table = read_table(source, replace(reading, target=None))
     if measured is not None:
         measured_table = read_table(measured, replace(reading, sheet=None))
@@ -77,13 +81,15 @@ def predict(
         table.texts(required_column(table, "solute", reading)),
         _solvents(table, reading, solvent, remarks),
         _kelvins(table, reading, temperature, remarks),
-        dict(zip((MELTING_POINT, FUSION_ENTHALPY), fusion, strict=True)),
+        dict(zip((MELTING_POINT, FUSION_ENTHALPY), fusion, strict=True))
+        | model_columns(table, loaded, remarks),
     )
     evidence = Measured()
     if measured is not None:
         evidence = read_measured(
             measured_table,
             measured_reading,
+            loaded,
             solute=_only_solute(request.structures),
             solvent=measured_solvent,
             temperature=measured_temperature,
@@ -96,6 +102,8 @@ def predict(
     batches = [rows[start : start + _BATCH_ROWS] for start in range(0, len(rows), _BATCH_ROWS)]
     worth_starting = max(len(set(request.structures)) // _MOLECULES_PER_PROCESS, 1)
     workers = 1 if jobs is None and worth_starting == 1 else min(worker_count(jobs), worth_starting)
+    if surface != "learned":
+        model, workers = loaded, 1  # its surfaces are spread over the processes instead
     values = np.full((len(table), 3), np.nan)
     with executor(workers) as pool:
         answers = pool.map(

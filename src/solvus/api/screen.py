@@ -7,15 +7,21 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from solvus.api.inputs import fusion_values, read_measured, read_solute, report, stated_in
+from solvus.api.inputs import (
+    chosen_model,
+    fusion_values,
+    read_measured,
+    read_solute,
+    report,
+    stated_in,
+)
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import parse_unit
-from solvus.errors import SolvusError
+from solvus.errors import SolvusError, listed
 from solvus.models.conditions import Conditions
-from solvus.models.model import Model
-from solvus.models.saving import ModelSource, load_model
+from solvus.models.saving import ModelSource
 from solvus.process.posterior import Measured
 from solvus.process.screening import default_solvents, named_solvents
 from solvus.process.solubility import estimate, result_columns
@@ -32,6 +38,7 @@ def screen(
     solvents: str | Sequence[str] | None = None,
     unit: str = "mg/mL",
     model: ModelSource = "default",
+    surface: str = "learned",
     melting_point: float | str | None = None,
     fusion_enthalpy: float | None = None,
     measured_solvent: str | None = None,
@@ -49,6 +56,7 @@ def screen(
         solvents: Names or SMILES. By default, the catalogue's liquids except ICH class 1.
         unit: The unit of the results.
         model: A shipped model's name, a model file, or a model.
+        surface: For the COSMO model: `learned`, or `xtb` for quantum chemistry.
         melting_point: In °C, unless marked.
         fusion_enthalpy: In kJ/mol.
         measured_solvent: The solvent of measurements that name none.
@@ -60,7 +68,12 @@ def screen(
     molecule, kelvin = read_solute(solute), parse_temperature(temperature)
     output_unit, reading = parse_unit(unit), Columns(**columns)
     fusion = fusion_values(melting_point, fusion_enthalpy)
-    loaded = load_model(model)
+    loaded = chosen_model(model, surface)
+    if loaded.columns:
+        raise SolvusError(
+            f"the model needs the columns {listed(loaded.columns, 5)} for each solvent; "
+            "put them in a table, and use predict"
+        )
     log.info("%s  (%.2f g/mol)", molecule.solid_smiles, molecule.molar_mass)
     matches = _solvents(solvents, kelvin)
 
@@ -70,6 +83,7 @@ def screen(
         evidence = read_measured(
             table,
             reading,
+            loaded,
             solute=molecule,
             solvent=measured_solvent,
             temperature=measured_temperature,
@@ -81,6 +95,8 @@ def screen(
         for name, value in fusion.items():
             fusion[name] = stated_in(evidence, molecule, name) if math.isnan(value) else value
 
+    if not loaded.cosmo and (melting_point, fusion_enthalpy) != (None, None):
+        log.info("This model uses melting data only for warnings; --model cosmo predicts from them")
     conditions = Conditions.of(
         [molecule] * len(matches),
         [match.solvent for match in matches],
@@ -113,7 +129,7 @@ def screen(
 
 def _solvents(names: str | Sequence[str] | None, kelvin: float) -> list[SolventMatch]:
     if names:
-        return named_solvents([names] if isinstance(names, str) else names)
+        return named_solvents(names)
     kept, left_out = default_solvents(kelvin)
     if not kept:
         raise SolvusError(f"no solvent of the catalogue is liquid at {celsius(kelvin):g} °C")

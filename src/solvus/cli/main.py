@@ -9,7 +9,7 @@ from logging.handlers import MemoryHandler
 from cyclopts import App, CycloptsError, Parameter
 
 from solvus import __version__
-from solvus.cli import predicting, reading
+from solvus.cli import modelling, predicting, reading
 from solvus.errors import SolvusError, printable
 from solvus.progress import log
 
@@ -24,7 +24,16 @@ app = App(
     result_action="return_none",
 )
 for position, command in enumerate(
-    (predicting.screen, predicting.predict, reading.check, reading.solvents)
+    (
+        predicting.screen,
+        predicting.predict,
+        predicting.sigma,
+        modelling.train,
+        modelling.validate,
+        modelling.explain,
+        reading.check,
+        reading.solvents,
+    )
 ):
     app.command(command, sort_key=position)
 

@@ -13,7 +13,10 @@ Output = Annotated[
 Unit = Annotated[
     str, Parameter(help="mg/mL, g/L, mM, volumes, g/100g, wt%, x, 'log10 x' and others.")
 ]
-ModelName = Annotated[str, Parameter(help="A shipped model's name, or a model file.")]
+ModelName = Annotated[str, Parameter(help="default, cosmo, cosmo-published, or a model file.")]
+Surface = Annotated[
+    str, Parameter(help="For the COSMO model: learned, or xtb for quantum chemistry.")
+]
 Jobs = Annotated[int | None, Parameter(help="The most processes to use; by default one a core.")]
 Strict = Annotated[bool, Parameter(help="Fail if any row cannot be used.")]
 

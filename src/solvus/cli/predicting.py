@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import solvus
-from solvus.cli.options import BY_HEADERS, Jobs, ModelName, Output, Reading, Strict, Unit
+from solvus.cli.options import BY_HEADERS, Jobs, ModelName, Output, Reading, Strict, Surface, Unit
 from solvus.cli.results import destination
 
 
@@ -21,6 +21,7 @@ def screen(
     unit: Unit = "mg/mL",
     output: Output = None,
     model: ModelName = "default",
+    surface: Surface = "learned",
     melting_point: str | None = None,
     fusion_enthalpy: float | None = None,
     form: str | None = None,
@@ -46,6 +47,7 @@ def screen(
         solvents=solvents,
         unit=unit,
         model=model,
+        surface=surface,
         melting_point=melting_point,
         fusion_enthalpy=fusion_enthalpy,
         form=form,
@@ -65,6 +67,7 @@ def predict(
     unit: Unit = "mg/mL",
     output: Output = None,
     model: ModelName = "default",
+    surface: Surface = "learned",
     form: str | None = None,
     jobs: Jobs = None,
     strict: Strict = False,
@@ -87,9 +90,30 @@ def predict(
         temperature=temperature,
         unit=unit,
         model=model,
+        surface=surface,
         form=form,
         jobs=jobs,
         strict=strict,
         **asdict(reading),
     )
     deliver(predictions)
+
+
+def sigma(
+    solute: str,
+    /,
+    *,
+    solvents: Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)] = (),
+    surface: Surface = "learned",
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+) -> None:
+    """Plot a compound's sigma profile, beside those of any solvents.
+
+    Args:
+        solute: A SMILES, InChI, name, CAS number or mol file.
+        solvents: Solvents to show beside it.
+        output: A plot (.svg, .png, .html) or a table to write.
+    """
+    profiles = solvus.sigma(solute, solvents=solvents, surface=surface, output=output)
+    if output is None:
+        destination(None, "rounded")(profiles.pivot("molecule", index="sigma", values="area"))

@@ -1,7 +1,6 @@
 """Results as tables for the eye."""
 
 import math
-import re
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -155,7 +154,20 @@ def show_solvents(frame: pl.DataFrame) -> None:
     _print([(note, _DIM)])
 
 
+def show_rounded(frame: pl.DataFrame) -> None:
+    """Statistics to three decimals, without the columns that do not apply."""
+    filled = frame.select(column for column in frame if column.null_count() < frame.height)
+    show_table(filled.with_columns(pl.col(pl.Float64).cast(pl.Decimal(scale=3))))
+
+
+def show_metrics(frame: pl.DataFrame) -> None:
+    names = "recipe scheme r n rmse rmse_lower rmse_upper rmse_per_draw mae r2 fi spearman"
+    show_rounded(frame.select(*names.split(), "baseline_rmse"))
+
+
 VIEWS = {
+    "rounded": show_rounded,
+    "metrics": show_metrics,
     "table": show_table,
     "screen": show_screen,
     "checked": show_checked,

@@ -1,6 +1,10 @@
 """Counts of the groups that decide how a molecule binds to a solvent and to itself."""
 
+from collections.abc import Sequence
+
 from rdkit import Chem
+
+from solvus.chemistry.molecules import Molecule
 
 PATTERNS = {
     "carboxylic_acid": "O=C[OH]",
@@ -61,5 +65,9 @@ _GROUPS = {name: Chem.MolFromSmarts(pattern) for name, pattern in PATTERNS.items
 NAMES = tuple(_GROUPS)
 
 
-def calculate(mol: Chem.Mol) -> list[float]:
+def describe(molecules: Sequence[Molecule]) -> list[list[float]]:
+    return [_calculate(molecule.parent) for molecule in molecules]
+
+
+def _calculate(mol: Chem.Mol) -> list[float]:
     return [len(mol.GetSubstructMatches(group)) for group in _GROUPS.values()]

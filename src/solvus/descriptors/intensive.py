@@ -4,9 +4,12 @@ Few enough for a kernel to weigh on a small table, and comparable between water 
 """
 
 import math
+from collections.abc import Sequence
 
 from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors
+
+from solvus.chemistry.molecules import Molecule
 
 _SHARES = {
     name: Chem.MolFromSmarts(pattern)
@@ -34,7 +37,11 @@ NAMES = (
 )
 
 
-def calculate(mol: Chem.Mol) -> list[float]:
+def describe(molecules: Sequence[Molecule]) -> list[list[float]]:
+    return [_calculate(molecule.parent) for molecule in molecules]
+
+
+def _calculate(mol: Chem.Mol) -> list[float]:
     atoms = mol.GetNumHeavyAtoms()
     logp, refractivity = rdMolDescriptors.CalcCrippenDescriptors(mol)
     return [

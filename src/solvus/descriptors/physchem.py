@@ -1,7 +1,11 @@
 """Size, polarity and surface descriptors: those of RDKit that are worth their cost."""
 
+from collections.abc import Sequence
+
 from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors
+
+from solvus.chemistry.molecules import Molecule
 
 _TOTALS = (
     "mass", "lipophilicity", "refractivity", "polar_area", "polar_hydrogens", "hydrogens",
@@ -22,7 +26,11 @@ NAMES = (
 )
 
 
-def calculate(mol: Chem.Mol) -> list[float]:
+def describe(molecules: Sequence[Molecule]) -> list[list[float]]:
+    return [_calculate(molecule.parent) for molecule in molecules]
+
+
+def _calculate(mol: Chem.Mol) -> list[float]:
     heavy_atoms = mol.GetNumHeavyAtoms()
     hydrogens = mol.GetNumAtoms(onlyExplicit=False) - heavy_atoms
     polar_hydrogens = rdMolDescriptors.CalcNumLipinskiHBD(mol)

@@ -1,5 +1,7 @@
 """What else is in the crystal: the descriptors that tell a salt from its parent."""
 
+from collections.abc import Sequence
+
 from rdkit.Chem import GetFormalCharge, rdMolDescriptors
 
 from solvus.chemistry.molecules import Molecule
@@ -9,7 +11,11 @@ _HALIDES = {"Cl", "Br", "I", "[Cl-]", "[Br-]", "[I-]"}
 NAMES = ("is_salt", "is_hydrate", "has_cation", "has_halide", "is_ion", "partner_mass_share")
 
 
-def calculate(molecule: Molecule) -> list[float]:
+def describe(molecules: Sequence[Molecule]) -> list[list[float]]:
+    return [_calculate(molecule) for molecule in molecules]
+
+
+def _calculate(molecule: Molecule) -> list[float]:
     return [
         molecule.is_salt,
         molecule.is_hydrate,

@@ -9,6 +9,7 @@ sum: its effect may be common to all, vary smoothly, or be a solute's own.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,7 @@ _START_COVARIATE_VARIANCES = (0.3, 0.01, 0.01, 0.01, 0.01, 0.01)
 _DOUBT = {
     "variances": 1.5,
     "noise": 1.5,
+    "fixed_sizes": 0.5,
     "solute_reach": 1.0,
     "solvent_reach": 1.0,
     "solute_relevance": 0.5,
@@ -29,7 +31,8 @@ _DOUBT = {
 }
 _LEAST_NOISE = 1e-4
 # Settings are learned on blocks of whole solutes, so that the cost grows in step with the rows.
-_BLOCK_ROWS = 1200
+_BLOCK_ROWS = 700
+_STEPS = 25
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,8 @@ def covariance(settings: Settings, left: Pairs, right: Pairs) -> Floats:
     solvents = solvents[left.solvent][:, right.solvent]
     same = left.keys[:, None] == right.keys
     total = 0.0
-    for index in range(left.covariates.shape[1]):
+    # The warmth is zero throughout a table at 25 °C.
+    for index in np.flatnonzero(left.covariates.any(axis=0) & right.covariates.any(axis=0)):
         shared, solute, solvent, pair, own, own_solvent = xp.exp(settings["variances"][index])
         level = (shared + solute * solutes + own * same)[left.solute][:, right.solute]
         profile = (solvent + pair * solutes + own_solvent * same)[left.solute][:, right.solute]
@@ -120,11 +124,23 @@ def solute_blocks(pairs: Pairs) -> list[Indices]:
     return [np.concatenate(solutes[first::count])[: 2 * _BLOCK_ROWS] for first in range(count)]
 
 
-def learn(pairs: Pairs, targets: Floats) -> Settings:
-    """Settings for targets whose mean is near zero."""
-    blocks = [(pairs.take(rows), targets[rows]) for rows in solute_blocks(pairs)]
-    start = starting_settings(pairs, max(float(targets.var()), 0.01))
-    return learn_settings(noisy_covariance, blocks, start, _DOUBT)
+def learn(
+    pairs: Pairs, targets: Floats, fixed: Callable[[Indices], Floats], start: Settings
+) -> Settings:
+    """Settings for targets whose mean is near zero.
+
+    `fixed` gives further covariances among some rows, (terms, rows, rows). Only their sizes are
+    learned: the setting `fixed_sizes`.
+    """
+
+    def total(settings: Settings, block: tuple[Pairs, Floats]) -> Floats:
+        xp = array_module(settings["noise"])
+        return noisy_covariance(settings, block[0]) + xp.tensordot(
+            xp.exp(settings["fixed_sizes"]), block[1], 1
+        )
+
+    blocks = [((pairs.take(rows), fixed(rows)), targets[rows]) for rows in solute_blocks(pairs)]
+    return learn_settings(total, blocks, start, _DOUBT, steps=_STEPS)
 
 
 def posterior_mean(settings: Settings, known: Pairs, weights: Floats, new: Pairs) -> Floats:

@@ -32,6 +32,9 @@ class Scaler:
         spread = np.maximum(compressed.std(axis=0), np.where(is_sparse, _LEAST_SPREAD, 0.05))
         return cls(unit, compressed.mean(axis=0), spread)
 
+    def undo(self, scaled: Floats) -> Floats:
+        return np.sinh(scaled * self.spread + self.centre) * self.unit
+
     def __call__(self, features: Floats) -> Floats:
         return ((np.arcsinh(features / self.unit) - self.centre) / self.spread).clip(
             -_LIMIT, _LIMIT

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices, group_rows
+from solvus.arrays import Floats, Indices, Mask, group_rows
 from solvus.models.conditions import Dataset
 from solvus.models.forecast import Forecast
 from solvus.models.refinement import Evidence, refine
@@ -17,9 +17,16 @@ _DRAWS = 3
 _PRIOR_SOLUTES = 10
 
 
-def interval_factor(data: Dataset, unseen: Forecast) -> float:
-    """Standard deviations to each side that cover 90%, with none to four solvents measured."""
-    solutes = group_rows(data.conditions.solute)
+def interval_factor(data: Dataset, unseen: Forecast, telling: Mask | None = None) -> float:
+    """Standard deviations to each side that cover 90%, with none to four solvents measured.
+
+    `telling` marks the rows that count, if some are of solutes that the prior has seen.
+    """
+    solutes = [
+        rows for rows in group_rows(data.conditions.solute) if telling is None or telling[rows[0]]
+    ]
+    if not solutes:
+        return NORMAL_FACTOR
     random = np.random.default_rng(0)
     scores = [score for rows in solutes for score in _scores(data, unseen, rows, random)]
     measured = float(np.quantile(np.concatenate(scores), COVERAGE))

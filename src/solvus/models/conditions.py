@@ -7,12 +7,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvus.arrays import Floats, Indices, factorise
+from solvus.arrays import Floats, Indices, factorise, group_rows
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K
+from solvus.chemistry.units import Amounts, solvent_amounts
 from solvus.descriptors.families import describe
-from solvus.sampling.folds import short_hash
+from solvus.sampling.folds import fold_of, short_hash
 from solvus.tables.measurements import Measurement
 
 # Optional columns, NaN where the user gives none.
@@ -90,6 +91,15 @@ class Conditions:
             },
         )
 
+    def amounts(self) -> tuple[Amounts, Amounts]:
+        """A mole of each row's solute and of its solvent, for converting units."""
+        solutes = np.array([(each.molar_mass, each.molar_volume) for each in self.solutes])
+        solvents = np.empty((2, len(self)))
+        for rows in group_rows(self.solvent):
+            mole = solvent_amounts(self.solvents[self.solvent[rows[0]]], self.kelvin[rows])
+            solvents[0, rows], solvents[1, rows] = mole.grams, mole.millilitres
+        return Amounts(*solutes[self.solute].T), Amounts(*solvents)
+
     def column(self, name: str) -> Floats:
         return self.columns.get(name, np.full(len(self), np.nan))
 
@@ -117,6 +127,10 @@ class Conditions:
         """Each row's identity as a number. Rows that share one must be held out together."""
         keys = [short_hash(solute.identity) for solute in self.solutes]
         return np.array(keys, np.intp)[self.solute]
+
+    @property
+    def folds(self) -> Indices:
+        return np.array([fold_of(solute.identity) for solute in self.solutes])[self.solute]
 
     @property
     def pair(self) -> Indices:
@@ -159,3 +173,11 @@ class Dataset:
 
     def take(self, rows: Indices) -> "Dataset":
         return Dataset(self.conditions.take(rows), self.values[rows], self.series[rows])
+
+
+def dataset_of(measurements: Sequence[Measurement], columns: Mapping[str, Floats]) -> Dataset:
+    return Dataset(
+        conditions_of(measurements, columns),
+        np.array([each.log_ratio for each in measurements]),
+        factorise((each.series, each.form) for each in measurements)[1],
+    )

@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from rdkit import Chem
 
-from solvus.arrays import Floats, Indices
+from solvus.arrays import Floats, Indices, Mask
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
 from solvus.learners.gaussian import squared_distances
 from solvus.learners.scaling import Scaler
 from solvus.models.conditions import Conditions
 
+Number = TypeVar("Number", int, float)
+
 _NEIGHBOURS = 3
+_VERY_FAR = 1e4
 _FEW_SOLUTES = 5
 _RARE_SHARE = 0.01
 _TEMPERATURE_MARGIN_K = 5.0
@@ -61,7 +65,9 @@ class Domain:
             identities=identities,
             usual_distance=max(float(np.median(distances)), 1e-3),
             far_distance=max(float(np.quantile(distances, 0.98)), 1e-3),
-            elements=sorted(symbol for symbol, count in elements.items() if count >= _RARE_SHARE * len(solutes)),
+            elements=sorted(
+                symbol for symbol, count in elements.items() if count >= _RARE_SHARE * len(solutes)
+            ),
             heavy_atoms=[
                 int(size) for size in np.quantile(sizes, [0.002, 0.998], method="nearest")
             ],
@@ -69,6 +75,20 @@ class Domain:
             solvent_keys=conditions.solvent_keys,
             solvent_counts=np.bincount(conditions.solvent[one_per_pair]),
             kelvins=np.quantile(conditions.kelvin, [0.01, 0.99], method="nearest").tolist(),
+        )
+
+    def joined(self, base: "Domain") -> "Domain":
+        """With the domain of a model that this one adapts, on that model's scale of distance."""
+        return replace(
+            base,
+            solutes=np.vstack([base.solutes, base.scaler(self.scaler.undo(self.solutes))]),
+            identities=np.concatenate([base.identities, self.identities]),
+            elements=sorted({*base.elements, *self.elements}),
+            heavy_atoms=_spanning(base.heavy_atoms, self.heavy_atoms),
+            salt_count=base.salt_count + self.salt_count,
+            solvent_keys=np.concatenate([base.solvent_keys, self.solvent_keys]),
+            solvent_counts=np.concatenate([base.solvent_counts, self.solvent_counts]),
+            kelvins=_spanning(base.kelvins, self.kelvins),
         )
 
     def strangeness(self, conditions: Conditions, as_unseen: bool = False) -> Floats:
@@ -81,7 +101,7 @@ class Domain:
         """For each solvent, the number of training solutes that were measured in it."""
         return (conditions.solvent_keys[:, None] == self.solvent_keys) @ self.solvent_counts
 
-    def has_seen(self, conditions: Conditions) -> np.ndarray:
+    def has_seen(self, conditions: Conditions) -> Mask:
         """Whether each row's solute was in the training data, as any salt or stereoisomer."""
         return np.isin(conditions.identities, self.identities)
 
@@ -133,12 +153,16 @@ class Domain:
             yield "moles are counted as formula units, which hold the compound more than once"
 
 
+def _spanning(one: list[Number], other: list[Number]) -> list[Number]:
+    return [min(one + other), max(one + other)]
+
+
 def _solute_identities(conditions: Conditions) -> Indices:
     return conditions.identities[np.unique(conditions.solute, return_index=True)[1]]
 
 
-def _distances(features: Floats, known: Floats, hidden: np.ndarray | bool) -> Floats:
+def _distances(features: Floats, known: Floats, hidden: Mask | bool) -> Floats:
     """The root mean square distance to the nearest known solutes that are not hidden."""
-    squared = np.where(hidden, 1e4, squared_distances(features, known).clip(0))
-    count = min(_NEIGHBOURS, len(known))
+    squared = np.where(hidden, _VERY_FAR, squared_distances(features, known).clip(0))
+    count = max(min(_NEIGHBOURS, len(known) - 1), 1)
     return np.sqrt(np.partition(squared, count - 1, axis=1)[:, :count].mean(axis=1))

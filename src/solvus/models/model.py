@@ -1,7 +1,7 @@
 """A model: a prior, the process that its errors follow, and what it was trained on."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from solvus.models.conditions import Conditions, Dataset
 from solvus.models.domain import Domain
 from solvus.models.forecast import Forecast
 from solvus.models.residuals import fit_residuals
+
+if TYPE_CHECKING:
+    from solvus.models.mechanistic import Cosmo
 
 
 class Prior(Protocol):
@@ -30,6 +33,8 @@ class Model:
     Attributes:
         interval_factor: Standard deviations to each side of a 90% interval.
         about: The name, provenance and credit.
+        cosmo: The mechanistic model that it is, or that it takes features from.
+        columns: The columns that a table must have for this model.
     """
 
     prior: Prior
@@ -37,13 +42,20 @@ class Model:
     domain: Domain
     interval_factor: float
     about: dict[str, Any] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+    cosmo: "Cosmo | None" = None
 
     def __repr__(self) -> str:
         return (
             f"<solvus model {self.about.get('name', '')!r} of {len(self.domain.solutes)} solutes>"
         )
 
+    def prepared(self, conditions: Conditions) -> Conditions:
+        """With the mechanistic results that the model needs, so that they are found only once."""
+        return self.cosmo.solved(conditions) if self.cosmo else conditions
+
     def forecast(self, conditions: Conditions) -> Forecast:
+        conditions = self.prepared(conditions)
         return self.process.forecast(conditions, self.prior.predict(conditions), self.domain)
 
     def half_width(self, forecast: Forecast, variance: Floats) -> Floats:

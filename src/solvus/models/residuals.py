@@ -47,16 +47,28 @@ _PADDING_STEP = 8
 
 
 @dataclass(frozen=True)
-class _Rows:
+class RowTraits:
     """What the kernel knows of each row. The arrays share their leading axes."""
 
     solvent: Indices
+    solvent_key: Indices
     warmth: Floats
     traits: Floats
     basis: Floats
 
-    def __getitem__(self, index: Any) -> "_Rows":
-        return _Rows(*(getattr(self, each.name)[index] for each in fields(self)))
+    def __getitem__(self, index: Any) -> "RowTraits":
+        return RowTraits(*(getattr(self, each.name)[index] for each in fields(self)))
+
+
+@dataclass(frozen=True)
+class Described:
+    """Rows, and the scaled descriptors of the solvents that they point to."""
+
+    solvents: Floats
+    rows: RowTraits
+
+    def take(self, rows: Indices) -> "Described":
+        return Described(self.solvents, self.rows[rows])
 
 
 @dataclass(frozen=True)
@@ -67,16 +79,31 @@ class ResidualProcess:
     def forecast(
         self, conditions: Conditions, prior: Floats, domain: Domain, as_unseen: bool = False
     ) -> Forecast:
-        solvents, rows = _describe(conditions, prior, domain, self.solvent_scaler, as_unseen)
-        similar = _similarity(self.settings, solvents)
+        described = self.describe(conditions, prior, domain, as_unseen)
+        rows, similar = described.rows, _similarity(self.settings, described.solvents)
 
         def covariance(left: Indices, right: Indices) -> Floats:
             return _kernel(self.settings, similar, rows[left], rows[right])
 
-        singly = rows[:, None]
-        variance = _kernel(self.settings, similar, singly, singly)[:, 0, 0]
         noise = _noise(self.settings)
-        return Forecast(prior, variance, covariance, noise, rows.solvent, rows.warmth)
+        return Forecast(
+            prior, self.variance(described), covariance, noise, rows.solvent, rows.warmth
+        )
+
+    def describe(
+        self, conditions: Conditions, prior: Floats, domain: Domain, as_unseen: bool = False
+    ) -> Described:
+        return Described(*_describe(conditions, prior, domain, self.solvent_scaler, as_unseen))
+
+    def between(self, left: Described, right: Described) -> Floats:
+        """The covariance of two sets of rows, were they all of one solute."""
+        similar = _similarity(self.settings, left.solvents, right.solvents)
+        return _kernel(self.settings, similar, left.rows, right.rows)
+
+    def variance(self, described: Described) -> Floats:
+        singly = described.rows[:, None]
+        similar = _similarity(self.settings, described.solvents)
+        return _kernel(self.settings, similar, singly, singly)[:, 0, 0]
 
 
 def fit_residuals(data: Dataset, unseen: Floats, domain: Domain) -> ResidualProcess:
@@ -109,10 +136,10 @@ def _catalogue_scaler() -> Scaler:
 
 def _describe(
     conditions: Conditions, prior: Floats, domain: Domain, scaler: Scaler, as_unseen: bool = False
-) -> tuple[Floats, _Rows]:
+) -> tuple[Floats, RowTraits]:
     solvents = scaler(conditions.solvent_descriptors(SOLVENT_FAMILIES))
     solute, solvent = conditions.solute, conditions.solvent
-    level = (prior + 2).clip(-5, 3)
+    level = np.nan_to_num(prior + 2).clip(-5, 3)
     warm = warmth(conditions.kelvin)
     is_water = np.array([each.is_water for each in conditions.solvents], float)[solvent]
     traits = [
@@ -125,10 +152,11 @@ def _describe(
         solvents[solvent, _LIPOPHILICITY] / 2,
     ]
     basis = [np.ones(len(prior)), level, warm, is_water, solvents[solvent]]
-    return solvents, _Rows(solvent, warm, np.column_stack(traits), np.column_stack(basis))
+    keys = conditions.solvent_keys[solvent]
+    return solvents, RowTraits(solvent, keys, warm, np.column_stack(traits), np.column_stack(basis))
 
 
-def _starting_settings(rows: _Rows, solvents: Floats, size: float) -> Settings:
+def _starting_settings(rows: RowTraits, solvents: Floats, size: float) -> Settings:
     # Modes that start equal would stay equal.
     modes = np.random.default_rng(0).normal(0, 0.01, (rows.basis.shape[1], _MODES))
     modes[1, 0] = 0.1
@@ -142,9 +170,9 @@ def _starting_settings(rows: _Rows, solvents: Floats, size: float) -> Settings:
     }
 
 
-def _similarity(settings: Settings, solvents: Floats) -> Floats:
-    weighted = solvents * array_module(settings["modes"]).exp(settings["solvent_weights"])
-    return matern(weighted, weighted)
+def _similarity(settings: Settings, solvents: Floats, others: Floats | None = None) -> Floats:
+    weights = array_module(settings["modes"]).exp(settings["solvent_weights"])
+    return matern(solvents * weights, (solvents if others is None else others) * weights)
 
 
 def _noise(settings: Settings) -> Noise:
@@ -152,12 +180,12 @@ def _noise(settings: Settings) -> Noise:
     return Noise(_LEAST_POINT_NOISE + point, series, series_slope)
 
 
-def _kernel(settings: Settings, similar: Floats, left: _Rows, right: _Rows) -> Floats:
+def _kernel(settings: Settings, similar: Floats, left: RowTraits, right: RowTraits) -> Floats:
     """(..., m) and (..., n) rows to (..., m, n)."""
     xp = array_module(settings["modes"])
     own, slope, similar_slope, own_slope, own_bend = xp.exp(settings["variances"])
 
-    def loadings(rows: _Rows) -> tuple[Floats, Floats]:
+    def loadings(rows: RowTraits) -> tuple[Floats, Floats]:
         sizes = xp.exp(settings["sizes"] + xp.dot(rows.traits, settings["size_effects"]))
         modes = (
             xp.dot(rows.basis, settings["modes"]) * sizes[..., 1:] * xp.exp(-settings["sizes"][1])
@@ -165,8 +193,8 @@ def _kernel(settings: Settings, similar: Floats, left: _Rows, right: _Rows) -> F
         return xp.concatenate([sizes[..., :1], modes], axis=-1), sizes[..., 1]
 
     (left_modes, left_liquid), (right_modes, right_liquid) = loadings(left), loadings(right)
-    solvents = left.solvent[..., :, None], right.solvent[..., None, :]
-    alike, same = similar[solvents], solvents[0] == solvents[1]
+    alike = similar[left.solvent[..., :, None], right.solvent[..., None, :]]
+    same = left.solvent_key[..., :, None] == right.solvent_key[..., None, :]
     slopes = left.warmth[..., :, None] * right.warmth[..., None, :]
     return (
         xp.matmul(left_modes, xp.swapaxes(right_modes, -1, -2))

@@ -20,7 +20,7 @@ from solvus.storage.parts import put_together, take_apart
 
 ModelSource = Model | str | os.PathLike[str]
 
-SHIPPED_MODELS = ("default",)
+SHIPPED_MODELS = ("default", "cosmo", "cosmo-published")
 # All that a model file can hold, and the module of each.
 _STORABLE = {
     "Model": "models.model",
@@ -29,6 +29,16 @@ _STORABLE = {
     "ResidualProcess": "models.residuals",
     "Pairs": "learners.pair_kernel",
     "Scaler": "learners.scaling",
+    "Inputs": "models.inputs",
+    "RegressorPrior": "models.regression",
+    "Forest": "storage.forests",
+    "TableProcess": "models.table_process",
+    "TableRows": "models.table_process",
+    "Encoder": "models.table_process",
+    "OffsetPrior": "models.table_process",
+    "Described": "models.residuals",
+    "RowTraits": "models.residuals",
+    "Cosmo": "models.mechanistic",
 }
 _PROBES = [
     ["CC(=O)Nc1ccc(O)cc1", "ethanol", 298.15],
@@ -39,7 +49,8 @@ _PROBES = [
 _PROBE_TOLERANCE = 0.02
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write a model file, whole or not at all."""
     members: dict[str, bytes | Floats] = {}
     manifest = {
         "solvus_version": __version__,
@@ -48,7 +59,7 @@ def save_model(model: Model, path: Path) -> None:
         "probe_predictions": _predict_probes(model, _PROBES).round(6).tolist(),
         "model": take_apart(model, members, "model"),
     }
-    write_archive(path, manifest, members)
+    write_archive(Path(path), manifest, members)
 
 
 def load_model(model: ModelSource) -> Model:
@@ -94,6 +105,9 @@ def _class_named(name: str) -> type:
 def _predict_probes(model: Model, probes: list[list]) -> Floats:
     solutes, solvents, kelvins = zip(*probes, strict=True)
     conditions = Conditions.of(
-        map(Molecule, solutes), (match_solvent(name).solvent for name in solvents), kelvins
+        map(Molecule, solutes),
+        (match_solvent(name).solvent for name in solvents),
+        kelvins,
+        dict.fromkeys(model.columns, np.zeros(len(probes))),
     )
     return model.forecast(conditions).mean

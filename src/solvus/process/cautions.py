@@ -1,12 +1,15 @@
 """What physical chemistry, rather than the training data, has to say of a row."""
 
+from itertools import chain
+
 import numpy as np
 
 from solvus.chemistry.ionisation import ionisable_as
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
-from solvus.models.conditions import MELTING_POINT, Conditions
+from solvus.models.conditions import MELTING_POINT, Conditions, Dataset
 from solvus.tables.table import Remarks
+from solvus.validation.table_checks import disagreeing_duplicates, disagreeing_melting_points
 
 # Few neutral organic solids melt above 300 °C, and in kelvin nearly all of them do.
 _SUSPECT_MELTING_C = 300.0
@@ -41,6 +44,34 @@ def add_cautions(conditions: Conditions, remarks: Remarks) -> None:
             remarks.warn(
                 row, f"above the solute's melting point ({melts:g} °C): it is an oil, not a solid"
             )
+
+
+def add_table_cautions(data: Dataset, remarks: Remarks) -> None:
+    """The same for measured rows, and what they say of each other."""
+    add_cautions(data.conditions, remarks)
+    for row, reason in chain(disagreeing_duplicates(data), disagreeing_melting_points(data)):
+        remarks.warn(row, reason)
+
+
+def add_mechanism_failures(solved: Conditions, remarks: Remarks, is_alone: bool = False) -> None:
+    from solvus.models.mechanistic import failures
+
+    for row, reason in failures(solved):
+        if is_alone:
+            remarks.error(row, reason)
+        else:
+            remarks.warn(row, f"{reason}, so the ideal solubility stands in")
+
+
+def add_mechanism(solved: Conditions, is_alone: bool, remarks: Remarks) -> None:
+    """What the COSMO model used and found, whether it predicts alone or as a feature."""
+    from solvus.models.mechanistic import fusion_used, splitting_rows
+
+    add_mechanism_failures(solved, remarks, is_alone)
+    for row, note in enumerate(fusion_used(solved)):
+        remarks.note(row, note)
+    for row in splitting_rows(solved) if is_alone else ():
+        remarks.warn(row, "it may oil out: this is the limit at which a second liquid appears")
 
 
 def add_meanings(conditions: Conditions, remarks: Remarks) -> None:

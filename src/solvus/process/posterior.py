@@ -11,6 +11,7 @@ from solvus.models.conditions import Conditions
 from solvus.models.forecast import Forecast
 from solvus.models.model import Model
 from solvus.models.refinement import CONTRADICTION_SIGMAS, Posterior, refine
+from solvus.process.cautions import add_mechanism
 from solvus.process.evidence import Relevant, as_evidence, relevant_to
 from solvus.tables.measurements import Measurement
 from solvus.tables.table import Remarks
@@ -40,12 +41,23 @@ def believe(
     """Each row's log10 mole ratio, and the half width of its 90% interval."""
     relevant = _relevant_by_solute(conditions, measured, remarks)
     used = [(solute, each) for solute, some in relevant.items() for each in some.everything]
-    forecast = model.forecast(_with_measured_rows(conditions, used, measured))
+    every_row = model.prepared(_with_measured_rows(conditions, used, measured))
+    forecast = model.forecast(every_row)
+    if model.cosmo:
+        add_mechanism(
+            every_row.take(np.arange(len(conditions))), model.prior == model.cosmo, remarks
+        )
     place = {each.row: len(conditions) + index for index, (_, each) in enumerate(used)}
     mean, variance = forecast.mean.copy(), forecast.variance.copy()
 
     def update(rows: Indices, measurements: list[Measurement], judged: list[Measurement]) -> None:
         places = np.array([place[each.row] for each in measurements])
+        if np.isnan(forecast.mean[places]).any():
+            for row in rows:
+                remarks.error(
+                    row, "the model has no prediction for one of this compound's measurements"
+                )
+            return
         posterior = refine(forecast, as_evidence(measurements, places))
         mean[rows], variance[rows] = posterior.at(rows)
         doubts = _doubts(posterior, forecast, measurements)

@@ -32,10 +32,10 @@ def asked_solvent(text: str) -> SolventMatch:
     return match
 
 
-def named_solvents(names: Iterable[str]) -> list[SolventMatch]:
+def named_solvents(names: str | Iterable[str]) -> list[SolventMatch]:
     """Each solvent once, from names that may themselves be lists."""
     matches: dict[Solvent, SolventMatch] = {}
-    for text in names:
+    for text in [names] if isinstance(names, str) else names:
         for name in [text] if text.startswith("InChI=") else _LIST_COMMA.split(text.strip(", ")):
             match = asked_solvent(name)
             matches.setdefault(match.solvent, match)

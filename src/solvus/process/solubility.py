@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from solvus.arrays import Floats
-from solvus.chemistry.units import Amounts, Unit, no_density, solvent_amounts
+from solvus.chemistry.units import Unit, no_density
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
 from solvus.process.cautions import add_cautions, add_meanings
@@ -27,9 +27,8 @@ def estimate(
     add_cautions(conditions, remarks)
     add_meanings(conditions, remarks)
 
-    predicted, *ends = (
-        in_unit(y, conditions, unit) for y in (mean, mean - half_width, mean + half_width)
-    )
+    log_ratios = mean + np.outer([0, -1, 1], half_width)
+    predicted, *ends = unit.from_log_ratio(log_ratios, *conditions.amounts())
     for row in np.flatnonzero(np.isnan(predicted)):
         solvent = conditions.solvents[conditions.solvent[row]]
         lacks_density = unit.needs_density and solvent.density_curve is None
@@ -37,18 +36,6 @@ def estimate(
             row, no_density(solvent, unit) if lacks_density else "the model gives no value"
         )
     return np.column_stack([predicted, np.minimum(*ends), np.maximum(*ends)]), remarks
-
-
-def in_unit(log_ratios: Floats, conditions: Conditions, unit: Unit) -> Floats:
-    grams = np.array([solute.molar_mass for solute in conditions.solutes])
-    millilitres = np.array([solute.molar_volume for solute in conditions.solutes])
-    values = np.empty(len(conditions))
-    for index, solvent in enumerate(conditions.solvents):
-        rows = np.flatnonzero(conditions.solvent == index)
-        solutes = Amounts(grams[conditions.solute[rows]], millilitres[conditions.solute[rows]])
-        solvents = solvent_amounts(solvent, conditions.kelvin[rows])
-        values[rows] = unit.from_log_ratio(log_ratios[rows], solutes, solvents)
-    return values
 
 
 def result_columns(

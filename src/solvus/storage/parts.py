@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from solvus.errors import SolvusError
+
 
 def take_apart(part: Any, members: dict[str, Any], name: str) -> Any:
     """`part` as JSON. Its arrays and bytes go into `members`, each stored once."""
@@ -27,7 +29,14 @@ def take_apart(part: Any, members: dict[str, Any], name: str) -> Any:
         }
     if isinstance(part, list | tuple):
         return [take_apart(item, members, f"{name}/{index}") for index, item in enumerate(part)]
-    return part.item() if isinstance(part, np.generic) else part
+    if isinstance(part, np.generic):
+        return part.item()
+    if part is None or isinstance(part, str | int | float):
+        return part
+    raise SolvusError(
+        f"a {type(part).__name__} cannot be saved, since a model file holds no code; of "
+        "scikit-learn's regressors, only RandomForestRegressor and ExtraTreesRegressor can"
+    )
 
 
 def put_together(node: Any, members: Mapping[str, Any], class_named: Callable[[str], type]) -> Any:

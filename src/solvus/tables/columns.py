@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from solvus.errors import SolvusError, did_you_mean, quoted
+from solvus.errors import SolvusError, did_you_mean, listed, quoted
 from solvus.tables.headers import header_key, read_header
 from solvus.tables.table import Table
 
@@ -56,7 +56,7 @@ def named_column(table: Table, name: str) -> str:
             return column
     raise SolvusError(
         f"{table.name} has no column {quoted(name)}"
-        + (did_you_mean(name, table.frame.columns) or f"; it has {_listed(table)}")
+        + (did_you_mean(name, table.frame.columns) or f"; it has {listed(table.frame.columns)}")
     )
 
 
@@ -94,10 +94,5 @@ def required_column(table: Table, role: str, columns: Columns) -> str:
             "a row, in the columns solvent, temperature, solubility and unit"
         )
     raise SolvusError(
-        f"{table.name} has no {role} column among {_listed(table)}; name it with {_OPTIONS[role]}"
+        f"{table.name} has no {role} column among {listed(table.frame.columns)}; name it with {_OPTIONS[role]}"
     )
-
-
-def _listed(table: Table) -> str:
-    shown = ", ".join(quoted(column, 30) for column in table.frame.columns[:12])
-    return shown + (" and more" if table.frame.width > 12 else "")

@@ -129,8 +129,7 @@ def read_fusion(table: Table, columns: Columns, remarks: Remarks) -> tuple[Float
 
 def read_feature(table: Table, column: str, remarks: Remarks) -> Floats:
     """A numeric column that a model needs."""
-    what = f"value of {column!r}"
-    values = remarks.read_each(
-        table.texts(column), lambda cell: parse_number(cell, table.decimal_mark, what)
-    )
-    return np.array(values, float)
+    values = table.numbers(column)
+    for row in np.flatnonzero(~np.isfinite(values)):
+        remarks.error(row, f"the model needs a number in {quoted(column)}")
+    return values

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from solvus.arrays import Mask
+from solvus.arrays import Floats, Mask
 from solvus.errors import SolvusError
-from solvus.tables.numbers import DecimalMark, decimal_mark
+from solvus.tables.numbers import DecimalMark, decimal_mark, parse_number
 
 Value = TypeVar("Value")
 
@@ -54,6 +54,20 @@ class Table:
         # The first line of a mol block is its title, and counts even when it is empty.
         is_mol_block = cells.str.contains("\nM  END", literal=True)
         return cells.zip_with(is_mol_block, cells.str.strip_chars()).to_list()
+
+    def numbers(self, column: str) -> Floats:
+        """A column's numbers, with NaN for any other cell."""
+        cells = self.frame[column]
+        if cells.dtype.is_numeric() or cells.dtype == pl.Boolean:
+            return cells.cast(pl.Float64).to_numpy()
+        if cells.dtype != pl.String:
+            return np.full(len(self), np.nan)
+        if self.decimal_mark == ".":
+            plain = cells.cast(pl.Float64, strict=False)
+            if plain.null_count() == cells.null_count():
+                return plain.to_numpy()
+        read = partial(parse_number, mark=self.decimal_mark, what="number")
+        return np.array(Remarks(len(self)).read_each(self.texts(column), read), float)
 
     @cached_property
     def decimal_mark(self) -> DecimalMark:

@@ -1,0 +1,111 @@
+"""The COSMO model as a prior of its own, and as features of other models."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from solvus.arrays import Floats
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.temperatures import celsius
+from solvus.cosmo import (
+    fusion_properties,
+    ln_ideal_solubility,
+    sigma_profiles,
+    solid_liquid_equilibrium,
+)
+from solvus.cosmo.scope import reason_out_of_scope
+from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
+from solvus.parallel import executor
+
+# Columns that `solved` adds, so that the equilibria are found once for each table.
+_PREDICTED, _IDEAL, _SPLITS = "solvus cosmo", "solvus ideal", "solvus splits"
+_USED_MELTING_POINT, _USED_ENTHALPY = "solvus melting point", "solvus enthalpy"
+# The mole ratio of a melt that mixes freely is infinite.
+_LARGEST_MOLE_FRACTION = 0.99
+
+
+@dataclass(frozen=True)
+class Cosmo:
+    """Solid-liquid equilibrium from sigma profiles. On its own, it is the prior of `cosmo`."""
+
+    constants: str = "refitted"
+    surface: str = "learned"
+    jobs: int | None = None
+
+    def solved(self, conditions: Conditions) -> Conditions:
+        if _PREDICTED in conditions.columns:
+            return conditions
+        parents = [each.parent for each in conditions.solutes]
+        liquids = [each.molecule.parent for each in conditions.solvents]
+        with executor(self.jobs if self.surface == "xtb" else 1) as pool:
+            profiles = sigma_profiles([*parents, *liquids], self.surface, pool)
+        melting_points, enthalpies = _fusion(conditions)
+        fusion = conditions.kelvin, melting_points, enthalpies
+        equilibria = solid_liquid_equilibrium(
+            profiles, conditions.solute, len(parents) + conditions.solvent, *fusion, self.constants
+        )
+        is_single = np.array([each.is_single_component for each in conditions.solutes])
+        columns = {
+            _PREDICTED: _log_ratio(
+                np.where(is_single[conditions.solute], equilibria.mole_fractions, np.nan)
+            ),
+            _IDEAL: _log_ratio(np.exp(ln_ideal_solubility(*fusion))),
+            _SPLITS: equilibria.splits.astype(float),
+            _USED_MELTING_POINT: melting_points,
+            _USED_ENTHALPY: enthalpies / 1000,
+        }
+        return replace(conditions, columns={**conditions.columns, **columns})
+
+    def predict(self, conditions: Conditions) -> Floats:
+        return self.solved(conditions).columns[_PREDICTED]
+
+    def features(self, conditions: Conditions) -> Floats:
+        """The prediction and the ideal solubility, which stands in where there is no prediction."""
+        columns = self.solved(conditions).columns
+        predicted, ideal = columns[_PREDICTED], columns[_IDEAL]
+        return np.column_stack([np.where(np.isnan(predicted), ideal, predicted), ideal])
+
+
+def failures(solved: Conditions) -> Iterator[tuple[int, str]]:
+    """The rows that have no COSMO prediction, with the reason."""
+    for row in np.flatnonzero(np.isnan(solved.columns[_PREDICTED])):
+        solute, solvent = solved.solutes[solved.solute[row]], solved.solvents[solved.solvent[row]]
+        reason = out_of_scope(solute) or out_of_scope(solvent.molecule)
+        yield row, reason or "COSMO found no surface or no equilibrium for this pair"
+
+
+def out_of_scope(molecule: Molecule) -> str | None:
+    if not molecule.is_single_component:
+        return "COSMO covers neutral compounds, not salts, hydrates or co-crystals"
+    return reason_out_of_scope(molecule.parent)
+
+
+def splitting_rows(solved: Conditions) -> np.ndarray:
+    return np.flatnonzero(solved.columns[_SPLITS])
+
+
+def fusion_used(solved: Conditions) -> Iterator[str]:
+    """For each row, the melting data that were used, and whether they were given or estimated."""
+    sources = (
+        np.where(np.isnan(solved.column(name)), "estimated", "given")
+        for name in (MELTING_POINT, FUSION_ENTHALPY)
+    )
+    values = celsius(solved.columns[_USED_MELTING_POINT]), solved.columns[_USED_ENTHALPY]
+    for melts, heat, melts_source, heat_source in zip(*values, *sources, strict=True):
+        yield f"melting point {melts:.0f} °C ({melts_source}), enthalpy of fusion {heat:.1f} kJ/mol ({heat_source})"
+
+
+def _fusion(conditions: Conditions) -> tuple[Floats, Floats]:
+    """Each row's melting point and enthalpy in J/mol; the network runs once for each solute."""
+    given = [conditions.column(MELTING_POINT), 1000 * conditions.column(FUSION_ENTHALPY)]
+    keys = np.nan_to_num(np.column_stack([conditions.solute, *given]))
+    _, first, place = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    parents = [conditions.solutes[index].parent for index in conditions.solute[first]]
+    fusion = fusion_properties(parents, *(values[first] for values in given))
+    return fusion.melting_points[place], fusion.enthalpies[place]
+
+
+def _log_ratio(mole_fractions: Floats) -> Floats:
+    bounded = mole_fractions.clip(1e-30, _LARGEST_MOLE_FRACTION)
+    return np.log10(bounded / (1 - bounded))

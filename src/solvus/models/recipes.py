@@ -1,0 +1,101 @@
+"""Recipes: which descriptors, features and learner make a model."""
+
+import os
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from solvus.descriptors.families import FAMILIES
+from solvus.errors import SolvusError, require_among
+from solvus.tables.reading import read_text
+
+LEARNERS = ("rf", "gp", "default")
+MECHANISMS = ("cosmo",)
+_USUAL_DESCRIPTORS = {"gp": ("intensive",), "default": ("intensive",)}
+_MOST_TREES = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How to make a model. A TOML file has the same keys.
+
+    Attributes:
+        learner: `rf`, `gp`, `default` (the shipped model, adapted), or a scikit-learn regressor.
+        descriptors: Families computed for solute and solvent. By default `intensive` for the two
+            Gaussian learners, `rdkit` for the others, and none if columns are given instead.
+        solute_columns, solvent_columns: Ready-made descriptor columns, as patterns like `solute_*`.
+        features: Other columns of the table, such as a mechanistic prediction.
+        mechanistic: `cosmo` adds our COSMO prediction and sigma moments.
+        trees: The size of a forest.
+    """
+
+    name: str = ""
+    learner: Any = "gp"
+    descriptors: Sequence[str] | None = None
+    solute_columns: Sequence[str] = ()
+    solvent_columns: Sequence[str] = ()
+    features: Sequence[str] = ()
+    mechanistic: Sequence[str] = ()
+    trees: int = 1000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not (hasattr(self.learner, "fit") and hasattr(self.learner, "predict")):
+            require_among("learner", [self.learner], LEARNERS)
+        for key in ("descriptors", "solute_columns", "solvent_columns", "features", "mechanistic"):
+            value = getattr(self, key) or ()
+            if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
+                raise SolvusError(f'{key} must be a list of names, such as ["name"]')
+        require_among("descriptor family", self.descriptors or (), FAMILIES)
+        require_among("mechanistic input", self.mechanistic, MECHANISMS)
+        for key, least, most in (("trees", 1, _MOST_TREES), ("seed", 0, 2**32 - 1)):
+            if type(getattr(self, key)) is not int or not least <= getattr(self, key) <= most:
+                raise SolvusError(f"{key} must be a whole number from {least} to {most:,}")
+
+    @property
+    def is_gaussian(self) -> bool:
+        return isinstance(self.learner, str) and self.learner in _USUAL_DESCRIPTORS
+
+    @property
+    def families(self) -> Sequence[str]:
+        if self.descriptors is not None:
+            return self.descriptors
+        if self.solute_columns or self.solvent_columns:
+            return ()
+        return _USUAL_DESCRIPTORS[self.learner] if self.is_gaussian else ("rdkit",)
+
+
+BUILT_IN = {name: Recipe(name=name, learner=name) for name in LEARNERS} | {
+    f"{name}-hybrid": Recipe(name=f"{name}-hybrid", learner=name, mechanistic=MECHANISMS)
+    for name in ("rf", "gp")
+}
+# A built-in name, a TOML file, a recipe, or a scikit-learn regressor.
+RecipeSource = Any
+
+
+def find_recipe(source: RecipeSource, features: Sequence[str] = ()) -> Recipe:
+    """The recipe that `source` stands for, with any further feature columns."""
+    if isinstance(source, Recipe):
+        recipe = source
+    elif not isinstance(source, str | os.PathLike):
+        recipe = Recipe(learner=source)
+    elif str(source).lower().endswith(".toml"):
+        recipe = _read_recipe(Path(source))
+    else:
+        require_among("recipe", [str(source)], list(BUILT_IN))
+        recipe = BUILT_IN[str(source)]
+    learner = recipe.learner if isinstance(recipe.learner, str) else type(recipe.learner).__name__
+    every_feature = tuple(dict.fromkeys([*recipe.features, *features]))
+    return replace(recipe, name=str(recipe.name or learner), features=every_feature)
+
+
+def _read_recipe(path: Path) -> Recipe:
+    text = read_text(path)
+    try:
+        options = tomllib.loads(text)
+        require_among("option", list(options), [each.name for each in fields(Recipe)])
+        return Recipe(**{"name": path.stem} | options)
+    except (tomllib.TOMLDecodeError, SolvusError) as error:
+        raise SolvusError(f"{path.name}: {error}") from error

@@ -1,0 +1,163 @@
+"""The report of `validate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import polars as pl
+
+from solvus.reports import validation_charts as charts
+from solvus.reports.page import Section, render_page
+from solvus.validation.schemes import Plan
+from solvus.validation.scores import stubborn_rows
+from solvus.validation.study import Study
+
+_WORST = 10
+_MOST_ROWS = 60
+_SCHEME_NAMES = {
+    "kfold": "k-fold",
+    "solute": "leave one solute out",
+    "dripfeed": "drip-feeding",
+    "test": "a separate test table",
+}
+_METRIC_NAMES = {
+    "rmse": "RMSE",
+    "rmse_per_draw": "RMSE per draw",
+    "mae": "MAE",
+    "r2": "R²",
+    "fi": "FI",
+    "spearman": "Ranking",
+}
+
+
+def validation_report(
+    study: Study,
+    plan: Plan,
+    tables: Mapping[str, pl.DataFrame],
+    steps: pl.DataFrame | None,
+    notices: Sequence[str],
+    remarks: pl.DataFrame,
+) -> str:
+    unit, predictions = study.log_unit.name, tables["predictions"]
+    sections = [
+        Section(
+            "Scores",
+            "Brackets are 95% intervals from resampling solutes. FI is the share of predictions "
+            "that beat the baseline. Ranking is the mean Spearman correlation over a solute's solvents.",
+            tables=[_scores(tables["metrics"], plan), _filled(tables["comparisons"])],
+        ),
+        Section("Predicted against measured", charts=[charts.parity(predictions, unit)]),
+        Section("Cumulative errors", charts=[charts.cumulative_errors(predictions, unit)]),
+        *(_drip_feeding(study, plan, tables, steps) if plan.scheme == "dripfeed" else ()),
+        Section(
+            "Worst predictions",
+            "Of each recipe, and of the baseline.",
+            tables=list(_worst(predictions)),
+        ),
+        Section("By solvent", tables=[_by_solvent(tables["by_solvent"])]),
+        Section("Coverage", _coverage(study.labels), charts=[charts.coverage_grid(study.labels)]),
+        Section(
+            "Checks of the table",
+            f"{remarks.height} rows have remarks." if remarks.height else "Nothing was found.",
+            tables=[_grouped(remarks)],
+        ),
+    ]
+    subtitle = f"Scheme: {_SCHEME_NAMES[plan.scheme]}. Errors are in {unit}."
+    return render_page(f"Validation of {study.name}", subtitle, notices, sections)
+
+
+def _drip_feeding(
+    study: Study, plan: Plan, tables: Mapping[str, pl.DataFrame], steps: pl.DataFrame | None
+) -> Iterator[Section]:
+    unit = study.log_unit.name
+    yield Section(
+        "What each measurement buys",
+        "The model is given r rows of a solute and scored on its other solvents. Averaging each "
+        "prediction over all draws is the measure of Vassileiou et al.; the error per draw is what "
+        "you meet with one set of measurements.",
+        charts=[charts.drip_curve(tables["metrics"], unit)],
+    )
+    if steps is not None and steps.height and plan.progression is not None:
+        given = study.labels["solvent"][plan.progression[: steps["r"].n_unique() - 1]].to_list()
+        errors = steps.group_by("recipe", "r", maintain_order=True).agg(
+            rmse=(pl.col("rmse_per_draw") ** 2).mean().sqrt()
+        )
+        yield Section(
+            f"Progression of {steps['solute'][0]}",
+            f"Given {', then '.join(given)}. The table has the RMSE in its other solvents.",
+            charts=[charts.progression(steps, given, unit)],
+            tables=[errors.with_columns(r=pl.format("r = {}", "r")).pivot("r", index="recipe")],
+        )
+    stubborn = stubborn_rows(tables["predictions"])
+    yield Section(
+        "Rows that stay wrong",
+        f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however many of their "
+        "solute's other rows are given. Look for a slip, another solid form or a reaction.",
+        tables=[stubborn.head(_MOST_ROWS // 2)],
+    )
+
+
+def _filled(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.select(column for column in frame if column.null_count() < frame.height)
+
+
+def _scores(metrics: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+    def bracketed(row: dict, name: str) -> str | None:
+        if row[name] is None or (name == "rmse_per_draw" and plan.scheme != "dripfeed"):
+            return None
+        ends = row[f"{name}_lower"], row[f"{name}_upper"]
+        return f"{row[name]:.2f}" + ("" if None in ends else " ({:.2f} to {:.2f})".format(*ends))
+
+    rows = [
+        {key: row[key] for key in ("recipe", "r", "n")}
+        | {label: bracketed(row, name) for name, label in _METRIC_NAMES.items()}
+        for row in metrics.iter_rows(named=True)
+    ]
+    return _filled(pl.DataFrame(rows))
+
+
+def _worst(predictions: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    first = predictions.filter(pl.col("r").fill_null(0) == 0)
+    baseline = first.unique("line").with_columns(
+        recipe=pl.lit(charts.BASELINE), predicted="baseline"
+    )
+    for rows in (*first.partition_by("recipe"), baseline.drop_nulls("predicted")):
+        rows = rows.with_columns(error=pl.col("predicted") - pl.col("measured"))
+        yield (
+            rows.sort(pl.col("error").abs(), "line", descending=True)
+            .head(_WORST)
+            .select(
+                "recipe",
+                "line",
+                "solute",
+                "solvent",
+                "temperature_C",
+                "measured",
+                "predicted",
+                "error",
+            )
+        )
+
+
+def _by_solvent(by_solvent: pl.DataFrame) -> pl.DataFrame:
+    first = by_solvent.filter(pl.col("r").fill_null(0) == 0)
+    wide = first.with_columns(recipe="RMSE of " + pl.col("recipe")).pivot(
+        "recipe", index=["solvent", "n"], values="rmse"
+    )
+    baseline = first.unique("solvent").select(
+        "solvent", pl.col("baseline_rmse").alias("Baseline RMSE")
+    )
+    return _filled(wide.join(baseline, "solvent", maintain_order="left").head(_MOST_ROWS))
+
+
+def _coverage(labels: pl.DataFrame) -> str:
+    solutes, solvents = labels["solute"].n_unique(), labels["solvent"].n_unique()
+    share = labels.n_unique(["solute", "solvent"]) / (solutes * solvents)
+    return f"{labels.height} rows fill {share:.0%} of {solutes} solutes by {solvents} solvents. The best covered come first."
+
+
+def _grouped(remarks: pl.DataFrame) -> pl.DataFrame:
+    lines = pl.col("line").head(12).cast(pl.String).str.join(", ")
+    return (
+        remarks.group_by("status", "note", maintain_order=True)
+        .agg(rows=pl.len(), first_lines=lines)
+        .head(_MOST_ROWS)
+    )
