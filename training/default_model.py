@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from solvus.models.conditions import Dataset
-from solvus.models.curves import SOLUTE_FAMILIES, fit_curves
+from solvus.models.curves import fit_curves
 from solvus.models.domain import Domain
 from solvus.models.model import Model, calibrated
 from solvus.models.saving import save_model
@@ -18,7 +18,7 @@ from training.bigsoldb import CREDIT, load_bigsoldb
 
 def train_default(data: Dataset) -> Model:
     prior, unseen = fit_curves(data)
-    model = calibrated(prior, data, unseen, Domain.fit(data.conditions, SOLUTE_FAMILIES))
+    model = calibrated(prior, data, unseen, Domain.fit(data.conditions))
     return replace(model, about={"name": "default", "rows": len(data), "data": CREDIT})
 
 

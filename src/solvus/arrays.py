@@ -1,14 +1,15 @@
 """Array types and grouping, shared by every layer."""
 
 from collections.abc import Hashable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+RowNumber = int | np.integer[Any]
 Key = TypeVar("Key", bound=Hashable)
 
 

@@ -18,8 +18,8 @@ class InlineExecutor(Executor):
         future.set_result(function(*args, **kwargs))
         return future
 
-    def map(self, function: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
-        return map(function, *iterables)
+    def map(self, fn: Callable[..., Any], *iterables: Any, **_: Any) -> Iterator[Any]:
+        return map(fn, *iterables)
 
 
 def worker_count(jobs: int | None) -> int:

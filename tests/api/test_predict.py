@@ -105,3 +105,13 @@ def test_column_options_fit_either_table():
     assert result["predicted"][0] == pytest.approx(1, rel=0.1)
     with pytest.raises(SolvusError, match="no column 'liquor'"):
         solvus.predict(library, measured=measured, solvent_column="liquor", **options)
+
+
+def test_measurements_of_absent_compounds_are_not_ignored_silently(caplog):
+    measured = {
+        "solute": ["aspirin", "urea"],
+        "solvent": ["water"] * 2,
+        "solubility (g/L)": [4, 500],
+    }
+    solvus.predict(["aspirin", "caffeine"], measured=measured)
+    assert "1 of 2 measurements are of other compounds" in caplog.text

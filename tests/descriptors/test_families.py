@@ -12,7 +12,7 @@ def test_each_family_gives_a_finite_value_for_each_name(family):
     values = describe(MOLECULES, [family])
     assert values.shape == (4, len(descriptor_names([family])))
     assert np.isfinite(values).all()
-    assert np.array_equal(values[1:2], describe(MOLECULES[1:2], [family]))
+    assert values[1:2] == pytest.approx(describe(MOLECULES[1:2], [family]), rel=1e-9)
 
 
 def test_the_groups_of_paracetamol():

@@ -115,7 +115,8 @@ def test_each_bad_value_costs_only_its_row():
 def test_the_headers_of_bigsoldb(write):
     text = (
         "SMILES_Solute,Temperature_K,Solvent,SMILES_Solvent,Solubility(mole_fraction),"
-        "Solubility(mol/L),LogS(mol/L),Compound_Name\nNC(N)=O,298.15,EtOH abs.,CCO,0.04,0.7,-0.15,u\n"
+        "Solubility(mol/L),LogS(mol/L),Compound_Name\nNC(N)=O,298.15,EtOH "
+        "abs.,CCO,0.04,0.7,-0.15,u\n"
     )
     row = solvus.check(write("b.csv", text)).rows.row(0)
     assert row == (2, "NC(N)=O", "ethanol", 25.0, None, 0.04, "x", "ok", "")

@@ -161,3 +161,26 @@ def test_a_damaged_record_of_an_sd_file_shifts_nothing(write, examples):
         ("ibuprofen", "001", "error"),
         ("naproxen", "002", "ok"),
     ]
+
+
+def test_an_empty_cell_of_a_lone_column_keeps_its_row(write):
+    rows = solvus.check(write("l.csv", 'smiles\n""\nCCO\n\n  \n""\nCCN\n')).rows
+    assert rows.select("line", "solute").rows() == [(2, None), (3, "CCO"), (6, None), (7, "CCN")]
+
+
+def test_a_cell_formatted_as_a_percentage_is_read_as_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["solvent", "T", "Solubility (wt%)"], ["water", 25, 0.07], ["ethanol", 25, 7]):
+        book.active.append(row)
+    book.active["C2"].number_format, book.active["C3"].number_format = "0.0%", '0"%"'
+    book.save(tmp_path / "m.xlsx")
+    assert [row[2:] for row in understood(tmp_path / "m.xlsx")] == [(7, "wt%")] * 2
+
+
+def test_a_solvents_name_and_smiles_must_agree():
+    table = {
+        "smiles": ["urea"] * 2,
+        "solvent": ["ethanol", "xylene"],
+        "solvent_smiles": ["CO", "Cc1ccccc1C"],
+    }
+    assert solvus.check(table).rows["solvent"].to_list() == [None, "o-xylene"]

@@ -110,6 +110,22 @@ def stated_in(measured: Measured, solute: Molecule, column: str) -> float:
     return next(iter(values[~np.isnan(values)].tolist()), math.nan)
 
 
+def report_use(table: Table, measured: Measured) -> None:
+    """After predicting: how many measurements were of use, and any doubts about them."""
+    total = sum(map(len, measured.by_identity.values()))
+    met = sum(len(measured.by_identity[identity]) for identity in measured.met)
+    if met < total:
+        log.warning(
+            "%s: %d of %d measurements are of other compounds, and are not used",
+            table.name,
+            total - met,
+            total,
+        )
+    else:
+        log.info("%s: %d measurement%s read", table.name, total, "s" * (total > 1))
+    report(table, measured.remarks)
+
+
 def report(table: Table, remarks: Remarks) -> None:
     """Tell the user of each row of an input that has something to say, errors first."""
     rows_by_message: dict[str, list[int]] = {}

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from solvus.api.inputs import chosen_model, model_columns, read_measured, report
+from solvus.api.inputs import chosen_model, model_columns, read_measured, report_use
 from solvus.arrays import Floats, Indices
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.solvents import Solvent
@@ -110,11 +110,12 @@ def predict(
             partial(_answer, model, evidence, output_unit), map(request.take, batches)
         )
         for batch, answer in zip(batches, track(answers, len(batches), "Predicting"), strict=True):
-            values[batch], batch_remarks, measurement_remarks = answer
+            values[batch], batch_remarks, (measurement_remarks, met) = answer
             remarks.absorb(batch_remarks, batch)
             evidence.remarks.absorb(measurement_remarks, range(evidence.remarks.count))
+            evidence.met.update(met)
     if measured is not None:
-        report(measured_table, evidence.remarks)
+        report_use(measured_table, evidence)
     if remarks.errors:
         if strict:
             raise SolvusError(remarks.summary(table))
@@ -142,7 +143,8 @@ class _Request:
 
 def _answer(
     model: ModelSource, measured: Measured, unit: Unit, request: _Request
-) -> tuple[Floats, Remarks, Remarks]:
+) -> tuple[Floats, Remarks, tuple[Remarks, set[str]]]:
+    """A batch's values and remarks, and what it noted of the measurements in its own process."""
     remarks = Remarks(len(request.structures))
     solutes = remarks.read_each(request.structures, parse_molecule)
     values = np.full((remarks.count, 3), np.nan)
@@ -156,7 +158,7 @@ def _answer(
         )
         values[rows], row_remarks = estimate(load_model(model), conditions, measured, unit)
         remarks.absorb(row_remarks, rows)
-    return values, remarks, measured.remarks
+    return values, remarks, (measured.remarks, measured.met)
 
 
 def _solvents(
@@ -217,7 +219,7 @@ def _only_solute(structures: Sequence[str]) -> Molecule | None:
 
 def _beside(theirs: pl.DataFrame, ours: pl.DataFrame) -> pl.DataFrame:
     taken = {header_key(name) for name in theirs.columns}
-    renamed = {}
+    renamed: dict[str, str] = {}
     for name in ours.columns:
         while header_key(renamed.get(name, name)) in taken:
             renamed[name] = f"solvus_{renamed.get(name, name)}"

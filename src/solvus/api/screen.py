@@ -12,10 +12,9 @@ from solvus.api.inputs import (
     fusion_values,
     read_measured,
     read_solute,
-    report,
+    report_use,
     stated_in,
 )
-from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import parse_unit
@@ -91,7 +90,6 @@ def screen(
             form=form,
             strict=strict,
         )
-        _say_how_many(evidence, molecule, table.name)
         for name, value in fusion.items():
             fusion[name] = stated_in(evidence, molecule, name) if math.isnan(value) else value
 
@@ -105,7 +103,7 @@ def screen(
     )
     values, remarks = estimate(loaded, conditions, evidence, output_unit)
     if measured is not None:
-        report(table, evidence.remarks)
+        report_use(table, evidence)
     if not remarks.usable.any():
         raise SolvusError(remarks.errors[0])
     for row, match in enumerate(matches):
@@ -136,17 +134,3 @@ def _solvents(names: str | Sequence[str] | None, kelvin: float) -> list[SolventM
     for reason, some in left_out.items():
         log.info("Left out as %s: %s", reason, "; ".join(solvent.name for solvent in some))
     return [SolventMatch(solvent) for solvent in kept]
-
-
-def _say_how_many(measured: Measured, solute: Molecule, source: str) -> None:
-    total = sum(map(len, measured.by_identity.values()))
-    own = len(measured.by_identity.get(solute.identity, ()))
-    if own < total:
-        log.warning(
-            "%s: %d of %d measurements are of other compounds, and are not used",
-            source,
-            total - own,
-            total,
-        )
-    if own:
-        log.info("%s: %d measurement%s of this compound", source, own, "s" * (own > 1))

@@ -116,7 +116,10 @@ def validate(
         plan = replace(plan, progression=followed_rows(study, follow, order))
     elif follow or order:
         raise SolvusError("--follow and --order belong to --scheme dripfeed")
-    notices = _notices(study, recipes, plan)
+    for base in filter(None, map(base_model, recipes)):
+        is_seen = pl.Series("pretrained_on", base.domain.has_seen(study.data.conditions))
+        study = replace(study, labels=study.labels.with_columns(is_seen))
+    notices = _notices(study, plan)
     if folder:
         make_folder(folder)
         plan = replace(plan, journal_folder=folder / ".fits")
@@ -185,7 +188,7 @@ def _named_apart(recipes: list[Recipe]) -> list[Recipe]:
     ]
 
 
-def _notices(study: Study, recipes: Sequence[Recipe], plan: Plan) -> list[str]:
+def _notices(study: Study, plan: Plan) -> list[str]:
     """What would make these scores look better than a new compound will find them."""
     notices = []
     solutes = study.labels["solute"]
@@ -200,20 +203,18 @@ def _notices(study: Study, recipes: Sequence[Recipe], plan: Plan) -> list[str]:
         shared = np.isin(identities[scored], identities[: scored[0]])
         overlap = solutes[scored[shared]].n_unique()
         notices.append(
-            f"Overlap: {overlap} of the {solutes[scored].n_unique()} test solutes ({shared.sum()} rows) are in the training table."
+            f"Overlap: {overlap} of the {solutes[scored].n_unique()} test solutes "
+            f"({shared.sum()} rows) are in the training table."
         )
-    for recipe in recipes:
-        if base := base_model(recipe):
-            seen = (
-                solutes[scored[base.domain.has_seen(study.data.conditions)[scored]]].unique().sort()
-            )
-            notices.append(
-                f"The shipped model in {recipe.name!r} has already seen {len(seen)} of these "
-                f"{solutes[scored].n_unique()} solutes"
-                + (f", which flatters its scores: {'; '.join(seen)}" if len(seen) else ".")
-            )
+    if "pretrained_on" in study.labels.columns:
+        seen = study.labels[scored].filter("pretrained_on")["solute"].n_unique()
+        notices.append(
+            f"The shipped model that the recipe adapts has already seen {seen} of these "
+            f"{solutes[scored].n_unique()} solutes, and is flattered on those. The report "
+            "lists them."
+        )
     for notice in notices:
-        log.warning("%s", notice if len(notice) < 300 else notice[:300] + "...")
+        log.warning("%s", notice)
     return notices
 
 

@@ -32,14 +32,16 @@ _CARBON_MOVES = [
     "[N;!H0;!$(N-*=[O,S])]-[C]=[C;!$(C-[#6,#7,#16]=,#[O,N])]",  # plain enamine to imine
     "[nH]-,:[c]=[C]",
     "[CX4;!H0;$(C-[C,N]=O)]-[C]=[NX2;!$(N-[#7,#8])]",  # keto-imine to enaminone
+    "[CX4;!H0;$(C1C(=[N,O])C=CC(=[N,O])C1)]-[C]=[N,O]",  # a quinol's diketo form
     "[CX4;!H0]-[NX2]=[O]",  # nitroso to oxime
-    f"{_RING_BREAKER}-[#6,#7;R]=[O,S,N]",
+    f"{_RING_BREAKER}-[#6,#7;R;!$(C(=[O,S])[#7,#8,#16])]=[O,S,N]",
     f"{_RING_BREAKER}-[#6;R]=,:[#6,#7;R]-[#6,#7;R]=[O,S,N]",
 ]
 _MAY_MOVE = Chem.MolFromSmarts(
     "[" + ",".join(f"$({move})" for move in (_DONOR, *_CARBON_MOVES)) + "]"
 )
 
+_ATOMS_SEARCHED = 8000
 _PREFERENCES = [
     (Chem.MolFromSmarts(pattern), points)
     for pattern, points in {
@@ -59,13 +61,14 @@ _PREFERENCES = [
 
 
 @cache
-def _search() -> rdMolStandardize.TautomerEnumerator:
+def _search(most_tautomers: int) -> rdMolStandardize.TautomerEnumerator:
     settings = rdMolStandardize.CleanupParameters()
     moves = [{"name": move, "smarts": move} for move in (*_HETEROATOM_SHIFTS, *_CARBON_MOVES)]
     rdMolStandardize.UpdateParamsFromJSON(settings, json.dumps({"tautomerTransformData": moves}))
     # By default RDKit erases the stereo of any atom or bond that a move touches.
     settings.tautomerRemoveSp3Stereo = False
     settings.tautomerRemoveBondStereo = False
+    settings.maxTautomers = most_tautomers
     return rdMolStandardize.TautomerEnumerator(settings)
 
 
@@ -74,4 +77,8 @@ def _score(tautomer: Chem.Mol) -> int:
 
 
 def canonical_tautomer(mol: Chem.Mol) -> Chem.Mol:
-    return _search().Canonicalize(mol, _score) if mol.HasSubstructMatch(_MAY_MOVE) else mol
+    if not mol.HasSubstructMatch(_MAY_MOVE):
+        return mol
+    # A peptide has millions of tautomers. Its search is cut short, so it starts from a fixed order.
+    search = _search(2 ** (_ATOMS_SEARCHED // mol.GetNumAtoms()).bit_length())
+    return search.Canonicalize(Chem.MolFromSmiles(Chem.MolToSmiles(mol)) or mol, _score)

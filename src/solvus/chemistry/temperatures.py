@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
+from solvus.arrays import Floats
 from solvus.errors import SolvusError, quoted
 
 Scale = Literal["C", "K", "F"]
-Number = TypeVar("Number", float, NDArray[np.float64])
+Number = TypeVar("Number", float, Floats)
 
 ZERO_CELSIUS_K = 273.15
 ROOM_K = 298.15

@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from logging.handlers import MemoryHandler
 
 from cyclopts import App, CycloptsError, Parameter
@@ -23,18 +23,17 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_none",
 )
-for position, command in enumerate(
-    (
-        predicting.screen,
-        predicting.predict,
-        predicting.sigma,
-        modelling.train,
-        modelling.validate,
-        modelling.explain,
-        reading.check,
-        reading.solvents,
-    )
-):
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    predicting.screen,
+    predicting.predict,
+    predicting.sigma,
+    modelling.train,
+    modelling.validate,
+    modelling.explain,
+    reading.check,
+    reading.solvents,
+)
+for position, command in enumerate(_COMMANDS):
     app.command(command, sort_key=position)
 
 

@@ -61,7 +61,7 @@ def show_table(frame: pl.DataFrame) -> None:
 def show_screen(frame: pl.DataFrame) -> None:
     """The ranking with its intervals drawn, and each note once, at the foot."""
     rows = frame.to_dicts()
-    notes = [row["note"].split("; ") if row["note"] else [] for row in rows]
+    notes: list[list[str]] = [row["note"].split("; ") if row["note"] else [] for row in rows]
     distinct = list(dict.fromkeys(note for each in notes for note in each))
     general = [note for note in distinct if all(note in each for each in notes)]
     marks = {note: str(n) for n, note in enumerate((x for x in distinct if x not in general), 1)}

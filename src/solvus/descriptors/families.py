@@ -9,7 +9,15 @@ import numpy as np
 from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule
 
-FAMILIES = ("physchem", "functional_groups", "intensive", "rdkit", "sigma_moments", "solid")
+FAMILIES = (
+    "physchem",
+    "functional_groups",
+    "intensive",
+    "rdkit",
+    "sigma_moments",
+    "fusion",
+    "solid",
+)
 _LARGEST = 1e9  # RDKit's Ipc overflows single precision on large molecules
 
 

@@ -74,7 +74,7 @@ def learn_settings(
     count = sum(targets.size for _, targets in blocks)
 
     def loss(offset: Floats) -> tuple[float, Floats]:
-        value, gradient = 0.5 * offset @ offset, offset.copy()
+        value, gradient = 0.5 * float(offset @ offset), offset.copy()
         for block, targets in blocks:
             pull_back, matrix = make_vjp(
                 lambda at, block=block: covariance(unflatten(centre + width * at), block)

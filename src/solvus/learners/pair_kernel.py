@@ -11,6 +11,7 @@ sum: its effect may be common to all, vary smoothly, or be a solute's own.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +27,8 @@ _DOUBT = {
     "fixed_sizes": 0.5,
     "solute_reach": 1.0,
     "solvent_reach": 1.0,
-    "solute_relevance": 0.5,
-    "solvent_relevance": 0.5,
+    "solute_relevance": 0.2,
+    "solvent_relevance": 0.3,
 }
 _LEAST_NOISE = 1e-4
 # Settings are learned on blocks of whole solutes, so that the cost grows in step with the rows.
@@ -95,7 +96,7 @@ def covariance(settings: Settings, left: Pairs, right: Pairs) -> Floats:
     solvents = similarity(settings, "solvent", left.solvents, right.solvents)
     solvents = solvents[left.solvent][:, right.solvent]
     same = left.keys[:, None] == right.keys
-    total = 0.0
+    total: Any = 0.0
     # The warmth is zero throughout a table at 25 °C.
     for index in np.flatnonzero(left.covariates.any(axis=0) & right.covariates.any(axis=0)):
         shared, solute, solvent, pair, own, own_solvent = xp.exp(settings["variances"][index])

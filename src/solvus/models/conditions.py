@@ -111,7 +111,7 @@ class Conditions:
         return np.hstack([nothing, *(self._described[family] for family in families)])
 
     def solvent_descriptors(self, families: Sequence[str]) -> Floats:
-        return np.array([_describe_solvent(each, tuple(families)) for each in self.solvents])
+        return _describe_solvents(tuple(self.solvents), tuple(families))
 
     @cached_property
     def solute_keys(self) -> Indices:
@@ -150,9 +150,9 @@ def conditions_of(measurements: Sequence[Measurement], columns: Mapping[str, Flo
     )
 
 
-@lru_cache(maxsize=4096)
-def _describe_solvent(solvent: Solvent, families: tuple[str, ...]) -> Floats:
-    return describe([solvent.molecule], families)[0]
+@lru_cache(maxsize=64)
+def _describe_solvents(solvents: tuple[Solvent, ...], families: tuple[str, ...]) -> Floats:
+    return describe([solvent.molecule for solvent in solvents], families)
 
 
 @dataclass(frozen=True)

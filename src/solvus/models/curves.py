@@ -10,14 +10,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvus.arrays import Floats, Indices, Mask, group_rows
+from solvus.descriptors.families import descriptor_names
 from solvus.learners import pair_kernel
 from solvus.learners.gaussian import Settings, held_out, invert
 from solvus.learners.pair_kernel import Pairs
 from solvus.learners.scaling import Scaler
 from solvus.models.conditions import Conditions, Dataset, warmth
 
-SOLUTE_FAMILIES = ("physchem", "functional_groups", "solid")
-SOLVENT_FAMILIES = ("intensive",)
+# The weight of each family's descriptors in the distance between solutes. The two learned families
+# are few and say much. Learning a weight for each descriptor did worse on unseen solutes.
+_SOLUTE_WEIGHTS = {
+    "physchem": 1,
+    "functional_groups": 1,
+    "solid": 1,
+    "sigma_moments": 2.5,
+    "fusion": 3,
+}
+SOLUTE_FAMILIES = tuple(_SOLUTE_WEIGHTS)
+SOLVENT_FAMILIES = ("intensive", "sigma_moments")
 # A series says little of its slope unless it spans about 12 K.
 _LEAST_WARMTH_VARIANCE = 0.02
 _SLOPE_RANGE = (0.08, 2.0)
@@ -31,7 +41,7 @@ class CurvePrior:
     Attributes:
         known: The training pairs.
         weights: Kernel weights of the level and of the log slope, (pairs, 2).
-        centres: The mean level and mean log slope.
+        trends: Both numbers as a line in the ideal solubility, (2, 2); the kernel adds to it.
     """
 
     solute_scaler: Scaler
@@ -39,12 +49,12 @@ class CurvePrior:
     settings: Settings
     known: Pairs
     weights: Floats
-    centres: Floats
+    trends: Floats
 
     def predict(self, conditions: Conditions) -> Floats:
         pairs = _pairs(conditions, self.solute_scaler, self.solvent_scaler)
         curves = pair_kernel.posterior_mean(self.settings, self.known, self.weights, pairs)
-        return _on_curve(self.centres + curves, conditions.kelvin)
+        return _on_curve(_trend_basis(conditions) @ self.trends + curves, conditions.kelvin)
 
 
 def fit_curves(data: Dataset) -> tuple[CurvePrior, Floats]:
@@ -54,25 +64,40 @@ def fit_curves(data: Dataset) -> tuple[CurvePrior, Floats]:
     solute_scaler = Scaler.fit(first.solute_descriptors(SOLUTE_FAMILIES))
     solvent_scaler = Scaler.fit(first.solvent_descriptors(SOLVENT_FAMILIES))
     known = _pairs(first, solute_scaler, solvent_scaler)
-    # Learning these, with a weight for each descriptor, did worse on unseen solutes.
     settings = pair_kernel.starting_settings(known, variance=1.0)
+    relevance = np.array(
+        [weight for family, weight in _SOLUTE_WEIGHTS.items() for _ in descriptor_names([family])]
+    )
+    settings["solute_relevance"] = np.log(relevance / np.sqrt(np.mean(relevance**2)))
     covariance = pair_kernel.noisy_covariance(settings, known)
 
     level, log_slope, has_slope = _observed_curves(data, pair)
-    centres = np.array([level.mean(), log_slope[has_slope].mean()])
-    targets = np.column_stack([level, log_slope]) - centres
+    observed, basis = np.column_stack([level, log_slope]), _trend_basis(first)
+    trends = np.column_stack(
+        [
+            np.linalg.lstsq(basis, level)[0],
+            np.linalg.lstsq(basis[has_slope], log_slope[has_slope])[0],
+        ]
+    )
+    targets = observed - basis @ trends
     # A pair without a slope stays in the system, with noise so large that it says nothing.
-    extra_noises = (0.0, np.where(has_slope, _SLOPE_NOISE, 1e6))
+    extra_noises = (np.zeros(len(level)), np.where(has_slope, _SLOPE_NOISE, 1e6))
     solutes = group_rows(first.identities)
-    weights, unseen = np.zeros_like(targets), centres + targets
+    weights, unseen = np.zeros_like(targets), observed
     for column, extra_noise in enumerate(extra_noises):
         np.fill_diagonal(covariance, covariance.diagonal() + extra_noise)
         precision, _ = invert(covariance)
         weights[:, column] = precision @ targets[:, column]
         left_out = held_out(precision, weights[:, column], solutes)
         unseen[np.concatenate(solutes), column] -= np.concatenate([each for each, _ in left_out])
-    prior = CurvePrior(solute_scaler, solvent_scaler, settings, known, weights, centres)
+    prior = CurvePrior(solute_scaler, solvent_scaler, settings, known, weights, trends)
     return prior, _on_curve(unseen[pair], data.conditions.kelvin)
+
+
+def _trend_basis(conditions: Conditions) -> Floats:
+    # Bounded, since a line must not run away with a molecule unlike any that it was drawn through.
+    ideal = conditions.solute_descriptors(["fusion"])[conditions.solute, -1].clip(-12, 0)
+    return np.column_stack([np.ones(len(conditions)), ideal])
 
 
 def _on_curve(curves: Floats, kelvins: Floats) -> Floats:

@@ -17,6 +17,7 @@ from solvus.models.conditions import Conditions
 
 Number = TypeVar("Number", int, float)
 
+_FAMILIES = ("physchem", "functional_groups", "solid")
 _NEIGHBOURS = 3
 _VERY_FAR = 1e4
 _FEW_SOLUTES = 5
@@ -50,7 +51,7 @@ class Domain:
     kelvins: list[float]
 
     @classmethod
-    def fit(cls, conditions: Conditions, families: tuple[str, ...]) -> "Domain":
+    def fit(cls, conditions: Conditions, families: tuple[str, ...] = _FAMILIES) -> "Domain":
         features = conditions.solute_descriptors(families)
         scaler = Scaler.fit(features)
         solutes, identities = scaler(features), _solute_identities(conditions)

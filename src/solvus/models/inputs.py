@@ -36,7 +36,7 @@ class Inputs:
 
     @property
     def solvent_families(self) -> list[str]:
-        return [family for family in self.families if family != "solid"]
+        return [family for family in self.families if family not in ("solid", "fusion")]
 
     def offset(self, conditions: Conditions) -> Floats:
         """log10 mole ratio, less the value that is learned.

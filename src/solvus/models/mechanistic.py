@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from solvus.arrays import Floats
+from solvus.arrays import Floats, Indices
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
 from solvus.cosmo import (
@@ -72,7 +72,7 @@ def failures(solved: Conditions) -> Iterator[tuple[int, str]]:
     for row in np.flatnonzero(np.isnan(solved.columns[_PREDICTED])):
         solute, solvent = solved.solutes[solved.solute[row]], solved.solvents[solved.solvent[row]]
         reason = out_of_scope(solute) or out_of_scope(solvent.molecule)
-        yield row, reason or "COSMO found no surface or no equilibrium for this pair"
+        yield int(row), reason or "COSMO found no surface or no equilibrium for this pair"
 
 
 def out_of_scope(molecule: Molecule) -> str | None:
@@ -81,7 +81,7 @@ def out_of_scope(molecule: Molecule) -> str | None:
     return reason_out_of_scope(molecule.parent)
 
 
-def splitting_rows(solved: Conditions) -> np.ndarray:
+def splitting_rows(solved: Conditions) -> Indices:
     return np.flatnonzero(solved.columns[_SPLITS])
 
 
@@ -93,7 +93,10 @@ def fusion_used(solved: Conditions) -> Iterator[str]:
     )
     values = celsius(solved.columns[_USED_MELTING_POINT]), solved.columns[_USED_ENTHALPY]
     for melts, heat, melts_source, heat_source in zip(*values, *sources, strict=True):
-        yield f"melting point {melts:.0f} °C ({melts_source}), enthalpy of fusion {heat:.1f} kJ/mol ({heat_source})"
+        yield (
+            f"melting point {melts:.0f} °C ({melts_source}), "
+            f"enthalpy of fusion {heat:.1f} kJ/mol ({heat_source})"
+        )
 
 
 def _fusion(conditions: Conditions) -> tuple[Floats, Floats]:

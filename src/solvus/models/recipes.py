@@ -13,7 +13,7 @@ from solvus.tables.reading import read_text
 
 LEARNERS = ("rf", "gp", "default")
 MECHANISMS = ("cosmo",)
-_USUAL_DESCRIPTORS = {"gp": ("intensive",), "default": ("intensive",)}
+_GAUSSIAN_LEARNERS = ("gp", "default")
 _MOST_TREES = 10_000
 
 
@@ -23,8 +23,9 @@ class Recipe:
 
     Attributes:
         learner: `rf`, `gp`, `default` (the shipped model, adapted), or a scikit-learn regressor.
-        descriptors: Families computed for solute and solvent. By default `intensive` for the two
-            Gaussian learners, `rdkit` for the others, and none if columns are given instead.
+        descriptors: Families computed for solute and solvent. By default `intensive` and
+            `sigma_moments` for the Gaussian learners, `rdkit` for the others, and none if columns
+            are given instead.
         solute_columns, solvent_columns: Ready-made descriptor columns, as patterns like `solute_*`.
         features: Other columns of the table, such as a mechanistic prediction.
         mechanistic: `cosmo` adds our COSMO prediction and sigma moments.
@@ -56,7 +57,7 @@ class Recipe:
 
     @property
     def is_gaussian(self) -> bool:
-        return isinstance(self.learner, str) and self.learner in _USUAL_DESCRIPTORS
+        return isinstance(self.learner, str) and self.learner in _GAUSSIAN_LEARNERS
 
     @property
     def families(self) -> Sequence[str]:
@@ -64,7 +65,7 @@ class Recipe:
             return self.descriptors
         if self.solute_columns or self.solvent_columns:
             return ()
-        return _USUAL_DESCRIPTORS[self.learner] if self.is_gaussian else ("rdkit",)
+        return ("intensive", "sigma_moments") if self.is_gaussian else ("rdkit",)
 
 
 BUILT_IN = {name: Recipe(name=name, learner=name) for name in LEARNERS} | {
@@ -96,6 +97,7 @@ def _read_recipe(path: Path) -> Recipe:
     try:
         options = tomllib.loads(text)
         require_among("option", list(options), [each.name for each in fields(Recipe)])
-        return Recipe(**{"name": path.stem} | options)
+        options.setdefault("name", path.stem)
+        return Recipe(**options)
     except (tomllib.TOMLDecodeError, SolvusError) as error:
         raise SolvusError(f"{path.name}: {error}") from error

@@ -61,7 +61,7 @@ class Posterior:
 def refine(forecast: Forecast, evidence: Evidence) -> Posterior:
     covariance = forecast.measured_covariance(evidence.rows, evidence.series)
     covariance += np.diag(evidence.variances)
-    residuals = evidence.values - forecast.mean[evidence.rows]
+    residuals: Floats = evidence.values - forecast.mean[evidence.rows]
     series = forecast.solvent[evidence.rows] * (evidence.series.max() + 1) + evidence.series
     covariance, contradictions = _discount_contradictions(
         covariance, residuals, evidence.bounds, series
@@ -84,7 +84,7 @@ def _discount_contradictions(
     shifts = np.zeros(len(residuals))
     is_exact = bounds == 0
     # A bound can contradict only where the exact values point to its other side.
-    expected = np.zeros(len(residuals))
+    expected: Floats = np.zeros(len(residuals))
     if not is_exact.all():
         expected, _ = _given(covariance, residuals, is_exact)
     active = np.flatnonzero(is_exact | (bounds * (residuals - expected) > 0))

@@ -15,9 +15,11 @@ from solvus.storage.forests import Forest
 
 @dataclass(frozen=True)
 class RegressorPrior:
-    """Attributes:
-    regressor: A stored forest, or the user's own fitted regressor, which cannot be saved.
-    importances: Of each input, found in training: a forest does not keep its rows.
+    """A fitted regressor, and the inputs that it sees.
+
+    Attributes:
+        regressor: A stored forest, or the user's own fitted regressor, which cannot be saved.
+        importances: Of each input, found in training: a forest does not keep its rows.
     """
 
     inputs: Inputs

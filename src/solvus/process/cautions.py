@@ -78,7 +78,7 @@ def add_meanings(conditions: Conditions, remarks: Remarks) -> None:
     """Say which solubility is meant, where a compound has several."""
     is_water = np.array([solvent.is_water for solvent in conditions.solvents])[conditions.solvent]
     for row in np.flatnonzero(is_water):
-        is_explained = any("buffer" in note for note in remarks.notes.get(row, ()))
+        is_explained = any("buffer" in note for note in remarks.notes.get(int(row), ()))
         if not is_explained and (kind := ionisable_as(conditions.solutes[conditions.solute[row]])):
             remarks.note(
                 row, f"{kind}: this is in pure water at the pH that it sets, not in a buffer"

@@ -59,7 +59,8 @@ def relevant_to(
     """Sort out measurements of the solute's compound, saying in `remarks` why any is not used."""
     if len(measurements) > MAX_MEASUREMENTS:
         raise SolvusError(f"the limit is {MAX_MEASUREMENTS} measurements of one compound")
-    general, apart = [], []
+    general: list[Measurement] = []
+    apart: list[Measurement] = []
     for each in _without_repeats(measurements, remarks):
         is_solvate = _is_solvate_of(each.solute, solute, each.solvent) or (
             each.is_solvate and not solute.partners
@@ -124,7 +125,9 @@ def _require_one_form(measurements: Sequence[Measurement], remarks: Remarks) -> 
         )
     for each in measurements:
         if forms and not each.form:
-            remarks.warn(each.row, f"it names no form, and is taken as {quoted(*forms.values())}")
+            remarks.warn(
+                each.row, f"it names no form, and is taken as {quoted(min(forms.values()))}"
+            )
 
 
 def _by_solvent(

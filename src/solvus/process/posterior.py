@@ -19,11 +19,16 @@ from solvus.tables.table import Remarks
 
 @dataclass(frozen=True)
 class Measured:
-    """Measurements by the identity of their compound, and a place for remarks on their rows."""
+    """Measurements by the identity of their compound.
+
+    As they are used, `remarks` collects what there is to say of their rows, and `met` the compounds
+    that were asked about.
+    """
 
     by_identity: dict[str, list[Measurement]] = field(default_factory=dict)
     remarks: Remarks = field(default_factory=lambda: Remarks(0))
     columns: dict[str, Floats] = field(default_factory=dict)
+    met: set[str] = field(default_factory=set)
 
     @classmethod
     def of(
@@ -86,6 +91,7 @@ def _relevant_by_solute(
     relevant = {}
     for index, solute in enumerate(conditions.solutes if measured.by_identity else ()):
         if measurements := measured.by_identity.get(solute.identity):
+            measured.met.add(solute.identity)
             try:
                 relevant[index] = relevant_to(solute, measurements, measured.remarks)
             except SolvusError as error:

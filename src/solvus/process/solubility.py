@@ -29,7 +29,7 @@ def estimate(
 
     log_ratios = mean + np.outer([0, -1, 1], half_width)
     predicted, *ends = unit.from_log_ratio(log_ratios, *conditions.amounts())
-    for row in np.flatnonzero(np.isnan(predicted)):
+    for row in np.flatnonzero(np.isnan(predicted)).tolist():
         solvent = conditions.solvents[conditions.solvent[row]]
         lacks_density = unit.needs_density and solvent.density_curve is None
         remarks.error(

@@ -86,12 +86,10 @@ def _space(projection: pl.DataFrame, loadings: pl.DataFrame, explained: pl.Serie
             alt.Size(
                 "set:N",
                 scale=alt.Scale(domain=sets, range=[12, 14 if is_crowded else 40]),
-                legend=None,
             ),
             alt.Opacity(
                 "set:N",
                 scale=alt.Scale(domain=sets, range=[0.3, 0.5 if is_crowded else 0.9]),
-                legend=None,
             ),
         )
     )

@@ -41,7 +41,8 @@ def validation_report(
         Section(
             "Scores",
             "Brackets are 95% intervals from resampling solutes. FI is the share of predictions "
-            "that beat the baseline. Ranking is the mean Spearman correlation over a solute's solvents.",
+            "that beat the baseline. Ranking is the mean Spearman correlation over a "
+            "solute's solvents.",
             tables=[_scores(tables["metrics"], plan), _filled(tables["comparisons"])],
         ),
         Section("Predicted against measured", charts=[charts.parity(predictions, unit)]),
@@ -52,6 +53,7 @@ def validation_report(
             "Of each recipe, and of the baseline.",
             tables=list(_worst(predictions)),
         ),
+        *(_pretraining(predictions) if "pretrained_on" in predictions.columns else ()),
         Section("By solvent", tables=[_by_solvent(tables["by_solvent"])]),
         Section("Coverage", _coverage(study.labels), charts=[charts.coverage_grid(study.labels)]),
         Section(
@@ -89,9 +91,25 @@ def _drip_feeding(
     stubborn = stubborn_rows(tables["predictions"])
     yield Section(
         "Rows that stay wrong",
-        f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however many of their "
+        f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however "
+        "many of their "
         "solute's other rows are given. Look for a slip, another solid form or a reaction.",
         tables=[stubborn.head(_MOST_ROWS // 2)],
+    )
+
+
+def _pretraining(predictions: pl.DataFrame) -> Iterator[Section]:
+    first = predictions.filter(pl.col("r").fill_null(0) == 0)
+    seen = first.filter("pretrained_on")["solute"].unique().sort()
+    errors = first.group_by("recipe", "pretrained_on", maintain_order=True).agg(
+        solutes=pl.col("solute").n_unique(),
+        rmse=((pl.col("predicted") - pl.col("measured")) ** 2).mean().sqrt(),
+    )
+    kind = pl.col("pretrained_on").replace_strict({True: "seen", False: "new"})
+    yield Section(
+        "Solutes that the shipped model has seen",
+        "; ".join(seen) or "None.",
+        tables=[errors.select("recipe", kind.alias("to the shipped model"), "solutes", "rmse")],
     )
 
 
@@ -151,7 +169,10 @@ def _by_solvent(by_solvent: pl.DataFrame) -> pl.DataFrame:
 def _coverage(labels: pl.DataFrame) -> str:
     solutes, solvents = labels["solute"].n_unique(), labels["solvent"].n_unique()
     share = labels.n_unique(["solute", "solvent"]) / (solutes * solvents)
-    return f"{labels.height} rows fill {share:.0%} of {solutes} solutes by {solvents} solvents. The best covered come first."
+    return (
+        f"{labels.height} rows fill {share:.0%} of {solutes} solutes by {solvents} solvents. "
+        "The best covered come first."
+    )
 
 
 def _grouped(remarks: pl.DataFrame) -> pl.DataFrame:

@@ -93,6 +93,7 @@ def parity(predictions: pl.DataFrame, unit: str) -> Chart:
         alt.layer(diagonal, dots, data=values(points))
         .properties(width=270, height=270)
         .facet(alt.Facet("panel:N", sort=panels, title=None), columns=3)
+        .resolve_axis(x="independent")
     )
 
 
@@ -196,4 +197,5 @@ def progression(steps: pl.DataFrame, given: list[str], unit: str) -> Chart:
         alt.layer(predicted, measured, data=data)
         .properties(width=420, height=alt.Step(16))
         .facet(alt.Facet("recipe:N", title=None), columns=2)
+        .resolve_axis(x="independent")
     )

@@ -94,5 +94,6 @@ def required_column(table: Table, role: str, columns: Columns) -> str:
             "a row, in the columns solvent, temperature, solubility and unit"
         )
     raise SolvusError(
-        f"{table.name} has no {role} column among {listed(table.frame.columns)}; name it with {_OPTIONS[role]}"
+        f"{table.name} has no {role} column among {listed(table.frame.columns)}; name it "
+        f"with {_OPTIONS[role]}"
     )

@@ -1,7 +1,7 @@
 """The solvent, the temperature and the melting data of each row."""
 
-import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -38,12 +38,12 @@ def read_solvents(
         name, structure = cells.split("\0")
         if is_blank(structure):
             return match_solvent(name)
-        with suppress(SolvusError):
-            if (match := match_solvent(name)).is_buffer:
-                return match
-        with suppress(SolvusError):
-            return match_solvent(FORCED_SMILES + structure)
-        return match_solvent(name or structure)
+        named, drawn = _solvent_or_none(name), _solvent_or_none(FORCED_SMILES + structure)
+        if named and drawn and named.solvent != drawn.solvent and not named.note:
+            raise SolvusError(
+                f"the solvent is {quoted(name)}, but its SMILES is {quoted(structure)}"
+            )
+        return named if named and named.is_buffer else drawn or match_solvent(name or structure)
 
     cells = map("\0".join, zip(table.texts(names), table.texts(structures), strict=True))
     matches = remarks.read_each(cells, read)
@@ -51,6 +51,12 @@ def read_solvents(
         if match and match.note:
             remarks.note(row, match.note)
     return matches
+
+
+def _solvent_or_none(text: str) -> SolventMatch | None:
+    with suppress(SolvusError):
+        return match_solvent(text)
+    return None
 
 
 def _temperature_readings(
@@ -110,21 +116,26 @@ def read_fusion(table: Table, columns: Columns, remarks: Remarks) -> tuple[Float
         what = "enthalpy of fusion"
         return temperatures.positive(parse_number(cell, table.decimal_mark, what), what)
 
-    values = []
-    for name, read in (
-        (column, melting_point),
-        (find_column(table, "fusion_enthalpy", columns), enthalpy),
-    ):
-        # These values are optional, so one that cannot be read does not cost the row its answer.
-        refused = Remarks(len(table))
-        cells = table.texts(name) if name else []
-        read_values = refused.read_each(
-            cells, lambda cell, read=read: math.nan if is_blank(cell) else read(cell)
-        )
-        values.append(np.array(read_values, float) if name else np.full(len(table), np.nan))
-        for row, reason in refused.errors.items():
-            remarks.warn(row, f"{reason}, so it is not used")
-    return values[0], values[1]
+    enthalpy_column = find_column(table, "fusion_enthalpy", columns)
+    return (
+        _read_optional(table, column, melting_point, remarks),
+        _read_optional(table, enthalpy_column, enthalpy, remarks),
+    )
+
+
+def _read_optional(
+    table: Table, column: str | None, read: Callable[[str], float], remarks: Remarks
+) -> Floats:
+    """A value that cannot be read is a warning: it does not cost the row its answer."""
+    if column is None:
+        return np.full(len(table), np.nan)
+    refused = Remarks(len(table))
+    values = refused.read_each(
+        table.texts(column), lambda cell: None if is_blank(cell) else read(cell)
+    )
+    for row, reason in refused.errors.items():
+        remarks.warn(row, f"{reason}, so it is not used")
+    return np.array(values, float)
 
 
 def read_feature(table: Table, column: str, remarks: Remarks) -> Floats:

@@ -5,8 +5,8 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from solvus.errors import SolvusError
@@ -15,6 +15,8 @@ from solvus.tables.layout import HEADER_DEPTH, Row, header_score
 
 MAX_WORKBOOK_BYTES = 1024**3
 _DELIMITERS = ",;\t|"
+_STYLES = "xl/styles.xml"
+_PERCENT_FORMAT = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%')
 _LONGEST_CELL = 1_000_000
 
 
@@ -37,7 +39,7 @@ def delimited_rows(text: str, name: str, columns: Columns) -> list[Row]:
 def _split(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:
     # Spaces after a closing quote are harmless; any other text there means a stray quote.
     text = re.sub(rf'(?<=[^"{delimiter}\s]") +(?=[{delimiter}\r\n])', "", text)
-    lines = io.StringIO(text, newline="")
+    lines = io.StringIO(re.sub(r"(?m)^ +(?=\r?$)", "", text), newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
@@ -63,7 +65,10 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
             )
         titles = [columns.sheet] if columns.sheet else book.sheet_names
         sheets = {
-            title: _sheet_rows(book.get_sheet_by_name(title, load_merged_cells=True))
+            title: _sheet_rows(
+                book.get_sheet_by_name(title, load_merged_cells=True),
+                _percent_cells(content, title),
+            )
             for title in titles
         }
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -82,16 +87,33 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
     return sheets[tables[0]]
 
 
-def _sheet_rows(sheet: Any) -> list[Row]:
+def _sheet_rows(sheet: Any, percentages: Iterable[tuple[int, int]]) -> list[Row]:
     grid = [
         [_cell_text(cell) for cell in cells] for cells in sheet.to_python(skip_empty_area=False)
     ]
+    for row, column in percentages:
+        grid[row][column] = f"{100 * float(grid[row][column]):.15g}%"
     # A cell merged downwards, such as a solvent beside its temperatures, holds for each row.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         for cells in grid[top + 1 : bottom + 1]:
             if column < len(cells) and any(cells):
                 cells[column] = grid[top][column]
     return [Row(line, cells) for line, cells in enumerate(grid, start=1)]
+
+
+def _percent_cells(content: bytes, title: str) -> Iterator[tuple[int, int]]:
+    """The cells that show as 5% and hold 0.05. Only the slower library knows number formats."""
+    if not content.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if _STYLES in archive.namelist() and _PERCENT_FORMAT.search(archive.read(_STYLES)):
+        from openpyxl import load_workbook
+
+        sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[title]
+        for cell in chain.from_iterable(sheet.iter_rows()):
+            is_number = type(cell.value) in (int, float)
+            if is_number and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
+                yield cell.row - 1, cell.column - 1
 
 
 def _check_unpacked_size(content: bytes, name: str) -> None:

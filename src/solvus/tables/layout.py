@@ -46,15 +46,17 @@ def header_score(cells: Sequence[str], columns: Columns) -> int:
 
 
 def table_from_rows(rows: list[Row], name: str, columns: Columns, line_word: str) -> Table:
-    rows = [row for row in rows if any(map(str.strip, row.cells))]
-    if not rows:
+    written = [row for row in rows if any(map(str.strip, row.cells))]
+    if not written:
         raise SolvusError(f"{name} is empty")
-    headers, above, body = _split_header(rows, columns)
-    if len(headers) == 1 and rows[0].delimiter:
-        # With one column, a comma is part of a name such as 1,4-dioxane.
-        body = [Row(row.line, [row.delimiter.join(row.filled)]) for row in body]
+    headers, above, body = _split_header(written, columns)
     end = _table_end(body, headers)
     body, below = body[:end], body[end:]
+    if len(headers) == 1 and body and body[0].delimiter:
+        # With one column, a comma is part of a name such as 1,4-dioxane, and "" is an empty cell.
+        header_line = body[0].line - 1 if body[0] is written[0] else written[len(above)].line
+        empty = [row for row in rows if row.cells == [""] and row.line > header_line]
+        body = [Row(row.line, [row.delimiter.join(row.filled)]) for row in sorted(body + empty)]
 
     faults = {}
     for index, row in enumerate(body):

@@ -179,7 +179,7 @@ class _Values:
         )
 
     def _unit(self, quantity: Quantity, cell: str) -> Unit:
-        own = [parse_unit(text) for text in (quantity.rest, cell) if text]
+        own = [parse_unit(text) for text in (quantity.rest, cell) if text and text != "%"]
         if self.header.is_log:
             own = [unit if unit.is_log else parse_unit(f"log10 {unit.name}") for unit in own]
         stated = own + [unit for unit in [self.stated_unit or self.header.unit] if unit]
@@ -189,6 +189,8 @@ class _Values:
             len(own) > 1 or not self.stated_unit
         ):
             raise SolvusError(f"the unit is given as both {stated[0].name} and {stated[-1].name}")
+        if "%" in (quantity.rest, cell) and "%" not in stated[0].name:
+            raise SolvusError(f"the value is a percentage, but its unit is {stated[0].name}")
         # A clear point is found by weighing solid into a measured volume of solvent.
         is_dosed = self.is_clear_point and stated[0].name == "mg/mL" and not self.stated_unit
         return _PER_SOLVENT if is_dosed else stated[0]

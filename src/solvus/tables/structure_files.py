@@ -55,7 +55,8 @@ def read_sdf(text: str, name: str) -> Table:
 
 def read_smi(text: str, name: str) -> Table:
     """One row a line: a SMILES, then perhaps a name."""
-    structures, names, lines, skipped = [], [], [], []
+    structures, names, skipped = [], [], []
+    lines: list[int] = []
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
         if not (parts := _SMILES_LINE.fullmatch(line.strip())):
             continue

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from solvus.arrays import Floats, Mask
+from solvus.arrays import Floats, Indices, Mask, RowNumber
 from solvus.errors import SolvusError
 from solvus.tables.numbers import DecimalMark, decimal_mark, parse_number
 
@@ -83,19 +83,19 @@ class Remarks:
         self.warned: set[int] = set()
         self.notes: dict[int, list[str]] = {}
 
-    def error(self, row: int, message: str) -> None:
+    def error(self, row: RowNumber, message: str) -> None:
         self.errors.setdefault(int(row), message)
 
-    def warn(self, row: int, message: str) -> None:
+    def warn(self, row: RowNumber, message: str) -> None:
         self.warned.add(int(row))
         self.note(row, message)
 
-    def note(self, row: int, message: str) -> None:
+    def note(self, row: RowNumber, message: str) -> None:
         notes = self.notes.setdefault(int(row), [])
         if message not in notes:
             notes.append(message)
 
-    def absorb(self, other: "Remarks", rows: Sequence[int]) -> None:
+    def absorb(self, other: "Remarks", rows: Sequence[int] | Indices) -> None:
         """Take over the remarks on another table, whose rows are `rows` here."""
         for row, message in other.errors.items():
             self.error(rows[row], message)

@@ -21,9 +21,11 @@ _COMPONENTS = 10
 
 @dataclass(frozen=True)
 class ChemicalSpace:
-    """Attributes:
-    loadings: (descriptors, components), and `explained` each component's share of the variance.
-    coordinates: The library on the first two components.
+    """Principal components of standardised descriptors.
+
+    Attributes:
+        loadings: (descriptors, components), and `explained` each component's share of the variance.
+        coordinates: The library on the first two components.
     """
 
     name: str

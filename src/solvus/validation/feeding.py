@@ -43,8 +43,8 @@ def feed_gaussian(
     for train, test in track(splits, len(splits), recipe.name):
         prior, process = fit_gaussian(recipe, inputs, data.take(train))
         forecast = process.given(data, prior.predict(data.conditions)).unseen_forecast(data)
-        for number in np.flatnonzero(np.isin([feed.rows[0] for feed in feeds], test)):
-            yield int(number), condition(forecast, data, feeds[number])
+        for number in np.flatnonzero(np.isin([feed.rows[0] for feed in feeds], test)).tolist():
+            yield number, condition(forecast, data, feeds[number])
 
 
 def condition(forecast: Forecast, data: Dataset, feed: Feed) -> Floats:

@@ -58,11 +58,11 @@ def importances(model: Model) -> tuple[pl.DataFrame, str]:
 def _kernel_rises(
     settings: dict[str, Floats], known: Pairs, precision: Floats, weights: Floats, repeats: int
 ) -> Floats:
-    """Leaving out the rows I changes the weights by -P[:, I] inv(P[I, I]) w[I], so nothing is refitted."""
+    """Nothing is refitted: leaving out rows I moves the weights by -P[:, I] inv(P[I, I]) w[I]."""
     random = np.random.default_rng(0)
     solutes = group_rows(known.solute)
     solutes = [solutes[index] for index in random.permutation(len(solutes))]
-    solutes = solutes[: max(np.searchsorted(np.cumsum(list(map(len, solutes))), _MOST_ROWS), 2)]
+    solutes = solutes[: max(int((np.cumsum(list(map(len, solutes))) <= _MOST_ROWS).sum()), 2)]
     residuals = [each for each, _ in held_out(precision, weights, solutes)]
     without = np.vstack(
         [

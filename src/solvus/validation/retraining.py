@@ -24,8 +24,10 @@ _WORTH_A_POOL_SECONDS = 8.0
 
 @dataclass(frozen=True)
 class Retraining:
-    """Attributes:
-    journal_folder: Where each finished fit is noted, so that a run that is stopped can go on.
+    """One recipe and one table, to be fitted many times.
+
+    Attributes:
+        journal_folder: Where each finished fit is noted, so that a run that is stopped can go on.
     """
 
     recipe: Recipe

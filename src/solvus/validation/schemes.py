@@ -30,10 +30,12 @@ _MOST_RETRAININGS = 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """Attributes:
-    draws: The most draws for each solute and r; None is all of them.
-    test_rows: For the scheme `test`, the rows that came from the test table.
-    progression: The rows of one solute to follow, in the order in which they are given.
+    """How rows are held out.
+
+    Attributes:
+        draws: The most draws for each solute and r; None is all of them.
+        test_rows: For the scheme `test`, the rows that came from the test table.
+        progression: The rows of one solute to follow, in the order in which they are given.
     """
 
     scheme: str
@@ -48,9 +50,11 @@ class Plan:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Attributes:
-    predictions: One row for each scored row and r.
-    progression: The followed solute's other rows, after each of its first rows is given.
+    """What a scheme gives for one recipe.
+
+    Attributes:
+        predictions: One row for each scored row and r.
+        progression: The followed solute's other rows, after each of its first rows is given.
     """
 
     predictions: pl.DataFrame

@@ -110,7 +110,7 @@ def comparisons(predictions: pl.DataFrame) -> pl.DataFrame:
 
 
 def stubborn_rows(predictions: pl.DataFrame) -> pl.DataFrame:
-    """Rows that stay wrong however much is known of their solute: the likeliest faults in a table."""
+    """Rows that stay wrong however much is known of their solute: a table's likeliest faults."""
     errors = predictions.with_columns(error=_ERROR).sort("r")
     labels = ["recipe", "line", "solute", "solvent", "temperature_C", "measured"]
     return (

@@ -13,9 +13,11 @@ from solvus.models.conditions import Conditions, Dataset
 
 @dataclass(frozen=True)
 class Study:
-    """Attributes:
-    labels: For each row, its `line`, `solute`, `smiles`, `solvent` and `temperature_C`.
-    baseline: Predictions to beat, as log10 mole ratios; NaN where there is none.
+    """The rows to score.
+
+    Attributes:
+        labels: For each row, its `line`, `solute`, `smiles`, `solvent` and `temperature_C`.
+        baseline: Predictions to beat, as log10 mole ratios; NaN where there is none.
     """
 
     name: str

@@ -53,7 +53,10 @@ def disguised_target(
     names, columns = list(features), _standardised(np.column_stack(list(features.values())))
     order = np.abs(_standardised(_ranks(columns)).T @ _standardised(_ranks(targets))).max(axis=1)
     if order.max() > _SAME_ORDER:
-        return f"{names[order.argmax()]!r} has the order of the target (rank correlation {order.max():.3f})"
+        return (
+            f"{names[order.argmax()]!r} has the order of the target (rank correlation "
+            f"{order.max():.3f})"
+        )
 
     every = {**others, **features}
     partners = _standardised(np.column_stack(list(every.values())))
@@ -76,6 +79,6 @@ def _ranks(columns: Floats) -> Floats:
 
 
 def _standardised(columns: Floats) -> Floats:
-    """Centred and of unit length, so that products are correlations; zero if constant or unknown."""
+    """Centred and of unit length, so that products are correlations; zero if constant or gappy."""
     centred = np.nan_to_num(columns - columns.mean(axis=0))
     return centred / np.linalg.norm(centred, axis=0).clip(1e-300) * (np.ptp(centred, axis=0) > 0)
