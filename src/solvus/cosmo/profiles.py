@@ -51,9 +51,9 @@ class Profiles:
         charges = [self.histograms @ np.maximum(sign * 100 * SIGMA, 0) for sign in (-1, 1)]
         return np.hstack([self.contacts, *charges]) / self.areas[:, None]
 
-    def take(self, rows: ArrayLike) -> "Profiles":
+    def take(self, rows: NDArray | list[int]) -> "Profiles":
         """Some of the molecules, by index or by mask."""
-        return Profiles(*(values[np.asarray(rows)] for values in vars(self).values()))
+        return Profiles(*(values[rows] for values in vars(self).values()))
 
     def mix(self, components: ArrayLike, fractions: ArrayLike) -> "Profiles":
         """Blends, each as one molecule; both arguments are [blends, components].

@@ -19,13 +19,15 @@ _TANGENT_STEPS = 6
 def might_split(mixtures: Mixtures, ln_activity: NDArray, dilute: NDArray) -> NDArray:
     """The rows whose mixing curve is worth its cost, given ln gamma at infinite dilution [2, rows].
 
-    A split needs components that dislike each other or differ much in size, and a solute whose
-    activity is near its melt's: the melt can only be diluted so far by the solvent in it. The
-    limits are generous; `benchmarks/cosmo_solver.py` counts the splits that they miss.
+    A split needs components that dislike each other or differ much in size. It also needs a
+    solute whose activity is near its melt's, the less so the more small, well-liked solvent
+    molecules can swell that melt. The limits are empirical: `benchmarks/cosmo_solver.py` counts
+    the splits that they miss.
     """
     size_ratio = mixtures.areas[0] / mixtures.areas[1]
     unlike = (dilute.max(axis=0) > 1.5) | (size_ratio > 8)
-    return unlike & (ln_activity > -1.5 - 0.3 * size_ratio)
+    swelling = size_ratio * (0.3 + 0.8 * np.maximum(-dilute[1], 0.0))
+    return unlike & (ln_activity > -1.5 - swelling)
 
 
 class MixingCurve:
