@@ -1,6 +1,6 @@
 """The study of Vassileiou et al. on its public rows. The forests take about 45 core-minutes.
 
-python -m benchmarks.cross_solvent_paper DATA [--parts forests gp open]
+python -m benchmarks.cross_solvent_paper DATA [--parts forests gp open trained]
 
 Reports are left in .cache/benchmarks/paper, and a run that is stopped resumes from there.
 """
@@ -12,11 +12,15 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 import solvus
 from benchmarks.harness import CACHE, print_table
+from solvus.chemistry.molecules import parse_molecule
 from solvus.models.recipes import find_recipe
+from solvus.sampling.folds import FOLD_COUNT, fold_of, short_hash
+from solvus.sampling.metrics import rmse, rmse_estimate
 
 COSMOTHERM = "cosmo_solubility_g_100g_log"
 READING = {
@@ -30,6 +34,7 @@ READING = {
 FOLDER = CACHE / "paper"
 # Each of these 1,700 refits has fewer trees than the paper's; averaging over draws hides that.
 DRIP_TREES, DRIP_DRAWS = 100, 4
+OPEN_TREES = 300
 
 
 def show(title: str, metrics: pl.DataFrame) -> None:
@@ -106,8 +111,9 @@ def gp(table: Path, jobs: int | None) -> None:
 
 
 def open_features(table: Path, jobs: int | None) -> None:
+    forest = replace(find_recipe("rf-hybrid"), trees=OPEN_TREES)
     for scheme, recipes in (
-        ("solute", ["gp", "gp-hybrid", "rf-hybrid"]),
+        ("solute", ["gp", "gp-hybrid", forest]),
         ("dripfeed", ["gp-hybrid"]),
     ):
         result = solvus.validate(
@@ -121,7 +127,58 @@ def open_features(table: Path, jobs: int | None) -> None:
         show(f"Without COSMOtherm: {scheme}", result.metrics)
 
 
-PARTS = {"forests": forests, "gp": gp, "open": open_features}
+def trained_models(table: Path, jobs: int | None) -> None:
+    """Models as `train` makes them, on new solutes. `default` meets only those new to it too."""
+    rows = pl.read_csv(table, infer_schema_length=None)
+    identities = [parse_molecule(smiles).identity for smiles in rows["solute_smiles"]]
+    public = solvus.load_model("default").domain.identities
+    rows = rows.with_columns(
+        identity=pl.Series(identities),
+        fold=pl.Series(map(fold_of, identities)),
+        is_new=pl.Series(~np.isin(list(map(short_hash, identities)), public)),
+    )
+    learning = {key: value for key, value in READING.items() if key != "baseline"}
+    asking = {key: READING[key] for key in ("solute_column", "solvent_column", "temperature")}
+
+    def predicted(model: object, some: pl.DataFrame) -> pl.DataFrame:
+        return solvus.predict(some, model=model, unit=READING["target_unit"], jobs=1, **asking)
+
+    results = {"shipped `default`, not adapted": predicted("default", rows)}
+    results["shipped `cosmo`"] = predicted("cosmo", rows)
+    for name in ("default", "gp", "gp-hybrid", "rf"):
+        recipe = replace(find_recipe(name), trees=DRIP_TREES)
+        results[f"`{name}`"] = pl.concat(
+            predicted(
+                solvus.train(
+                    rows.filter(pl.col("fold") != fold), recipe=recipe, jobs=jobs, **learning
+                ),
+                rows.filter(fold=fold),
+            )
+            for fold in range(FOLD_COUNT)
+        )
+    truth = pl.col(str(READING["target"]))
+    summary = []
+    for name, result in results.items():
+        result = result.drop_nulls("predicted").with_columns(
+            error=pl.col("predicted") - truth, is_covered=truth.is_between("lower", "upper")
+        )
+        new = result.filter("is_new")
+        scored = new if "default" in name else result
+        summary.append(
+            [
+                name,
+                scored["identity"].n_unique(),
+                f"{rmse_estimate(scored['error'], scored['identity']):.2f}",
+                f"{rmse(new['error']):.2f}",
+                f"{scored['is_covered'].mean():.0%}",
+                f"{(scored['upper'] - scored['lower']).mean():.2f}",
+            ]
+        )
+    header = ["Model", "Solutes", "RMSE", "On solutes not in BigSolDB", "Coverage", "Width"]
+    print_table("Trained models, five folds of solutes", header, summary)
+
+
+PARTS = {"forests": forests, "gp": gp, "open": open_features, "trained": trained_models}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

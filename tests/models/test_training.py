@@ -23,8 +23,7 @@ def test_an_unseen_prediction_ignores_the_solutes_own_values():
     is_own = DATA.conditions.solute == 0
     changed = type(DATA)(DATA.conditions, DATA.values + 3 * is_own, DATA.series)
     moved = fit_curves(changed)[1] - fit_curves(DATA)[1]
-    # Only the grand mean, which the kernel's constant all but absorbs, has seen them.
-    assert np.abs(moved[is_own]).max() < 0.02 < np.abs(moved[~is_own]).max()
+    assert np.abs(moved[is_own]).max() < 1e-8 and np.abs(moved[~is_own]).max() > 0.02
 
 
 def test_the_training_script_makes_a_calibrated_model_that_survives_its_file(tmp_path):

@@ -11,7 +11,7 @@ from rdkit import Chem
 from solvus.chemistry.temperatures import ROOM_K, ZERO_CELSIUS_K
 from solvus.cosmo.activity import activity_coefficients
 from solvus.cosmo.constants import GAS_CONSTANT, Constants
-from solvus.cosmo.equilibrium import solid_liquid_equilibrium
+from solvus.cosmo.equilibrium import LARGEST_FRACTION, log_mole_ratio, solid_liquid_equilibrium
 from solvus.cosmo.fusion import fusion_properties
 from solvus.cosmo.learned import learned_profiles
 from solvus.cosmo.profiles import Profiles
@@ -20,7 +20,6 @@ from solvus.sampling.metrics import rmse_estimate
 from training.cosmo.crystals import measured_crystals
 from training.cosmo.data import EXTERNAL_SOLUTES, Folders, molecules_of
 
-LARGEST_FRACTION = 0.9  # a free-mixing melt has an infinite mole ratio, so errors are capped here
 TEMPERATURES = (278.15, 298.15, 323.15)  # each pair's rows nearest to these are used
 _JOULES_PER_KCAL = 4184
 _ACID_AND_AMINE = Chem.MolFromSmarts("[OH][C,S,P]=O.[NX3;!$(N~[!$([CX4])])]")
@@ -86,11 +85,6 @@ class Observations:
     def _pairs(self) -> NDArray:
         index = {text: row for row, text in enumerate(self.smiles)}
         return self.table.select(pl.col("solute", "solvent").replace_strict(index)).to_numpy()
-
-
-def log_mole_ratio(fractions: NDArray) -> NDArray:
-    capped = np.minimum(fractions, LARGEST_FRACTION)
-    return np.log10(capped / (1 - capped))
 
 
 def measurements(folders: Folders) -> pl.DataFrame:

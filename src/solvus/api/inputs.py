@@ -10,7 +10,7 @@ import numpy as np
 from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import parse_melting_point, positive
-from solvus.errors import SolvusError, listed, require_among
+from solvus.errors import SolvusError, listed
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT
 from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
@@ -42,7 +42,6 @@ def chosen_model(source: ModelSource, surface: str, jobs: int | None = None) -> 
     model = load_model(source)
     if surface == "learned":
         return model
-    require_among("surface", [surface], ("learned", "xtb"))
     if model.cosmo is None or model.prior != model.cosmo:
         raise SolvusError("--surface belongs to --model cosmo")
     cosmo = replace(model.cosmo, surface=surface, jobs=jobs)

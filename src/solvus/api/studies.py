@@ -85,7 +85,11 @@ def read_study(
     counts_grams = [unit.amount == "grams", unit.basis != "moles"]
     inputs = [
         Inputs(
-            list(recipe.families), *groups, Cosmo() if recipe.mechanistic else None, counts_grams
+            list(recipe.families),
+            *groups,
+            Cosmo() if recipe.mechanistic else None,
+            counts_grams,
+            not recipe.is_gaussian,
         )
         for recipe, groups in zip(recipes, chosen, strict=True)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,17 +95,18 @@ class Graphs:
         )
 
 
+_NO_TABLES = (
+    np.zeros((0, len(_ATOM_COLUMNS)), np.int64),
+    np.zeros((0, 2 + len(_BOND_COLUMNS)), np.int64),
+)
+
+
 def to_graphs(molecules: Sequence[Chem.Mol]) -> Graphs:
     """The graphs of sanitised molecules. Hydrogen atoms become counts on their neighbours."""
-    atom_rows, bond_rows, sizes, bond_counts = [], [], [], []
-    for molecule in map(without_hydrogen_atoms, molecules):
-        atom_rows += _atom_rows(molecule)
-        bond_rows += _bond_rows(molecule)
-        sizes.append(molecule.GetNumAtoms())
-        bond_counts.append(molecule.GetNumBonds())
-    atoms = np.array(atom_rows, np.int64).reshape(-1, len(_ATOM_COLUMNS))
-    bonds = np.array(bond_rows, np.int64).reshape(-1, 2 + len(_BOND_COLUMNS))
-    atom_counts, edge_counts = np.array(sizes, np.int64), 2 * np.array(bond_counts, np.int64)
+    tables = [_tables(molecule) for molecule in molecules]
+    atoms, bonds = map(np.concatenate, zip(_NO_TABLES, *tables, strict=True))
+    atom_counts = np.array([len(table) for table, _ in tables], np.int64)
+    edge_counts = 2 * np.array([len(table) for _, table in tables], np.int64)
     shift = np.repeat(_starts(atom_counts), edge_counts)
     return Graphs(
         atoms=_one_hot(atoms, _ATOM_COLUMNS),
@@ -124,6 +125,16 @@ def without_hydrogen_atoms(molecule: Chem.Mol) -> Chem.Mol:
     if molecule.GetNumAtoms() == molecule.GetNumHeavyAtoms():
         return molecule
     return Chem.RemoveAllHs(molecule)
+
+
+# Several networks read each batch in turn, and asking RDKit takes longer than running one.
+@lru_cache(maxsize=1024)
+def _tables(molecule: Chem.Mol) -> tuple[NDArray, NDArray]:
+    molecule = without_hydrogen_atoms(molecule)
+    return (
+        np.array(_atom_rows(molecule), np.int64).reshape(-1, len(_ATOM_COLUMNS)),
+        np.array(_bond_rows(molecule), np.int64).reshape(-1, 2 + len(_BOND_COLUMNS)),
+    )
 
 
 def _atom_rows(molecule: Chem.Mol) -> list[tuple[int, ...]]:

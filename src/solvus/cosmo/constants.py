@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from solvus.chemistry.temperatures import ROOM_K
 from solvus.cosmo.profiles import CHARACTER_WIDTH, TYPES
-from solvus.errors import SolvusError, did_you_mean
+from solvus.errors import require_among
 from solvus.storage.archive import SHIPPED, read_archive
 
 GAS_CONSTANT = 8.314462618  # J/(mol K)
@@ -77,11 +77,7 @@ def constants_named(constants: str | Constants) -> Constants:
     """The set of that name in CONSTANT_SETS. A set of one's own passes through."""
     if isinstance(constants, Constants):
         return constants
-    if constants not in CONSTANT_SETS:
-        raise SolvusError(
-            f"the COSMO constants are {' or '.join(map(repr, CONSTANT_SETS))}, not {constants!r}"
-            + did_you_mean(constants, CONSTANT_SETS)
-        )
+    require_among("set of COSMO constants", [constants], CONSTANT_SETS)
     return _refitted() if constants == "refitted" else Constants()
 
 

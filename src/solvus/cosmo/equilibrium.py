@@ -14,6 +14,8 @@ from solvus.cosmo.splitting import MixingCurve, might_split
 
 _BISECTIONS = 36
 
+LARGEST_FRACTION = 0.9
+
 
 @dataclass(frozen=True)
 class Equilibria:
@@ -48,6 +50,12 @@ def ln_ideal_solubility(
     ratio = np.maximum(melting_points / temperatures, 1.0)
     undercooling = ratio - 1 - heat_capacity_ratio * (ratio - 1 - np.log(ratio))
     return -enthalpies / (GAS_CONSTANT * melting_points) * undercooling
+
+
+def log_mole_ratio(mole_fractions: NDArray) -> NDArray:
+    """log10 x/(1 - x). It is capped, since that of a melt that mixes freely is infinite."""
+    capped = np.clip(mole_fractions, 1e-30, LARGEST_FRACTION)
+    return np.log10(capped / (1 - capped))
 
 
 def solid_liquid_equilibrium(

@@ -9,7 +9,7 @@ from rdkit import Chem
 
 from solvus.cosmo.learned import learned_profiles
 from solvus.cosmo.profiles import Profiles
-from solvus.errors import SolvusError, did_you_mean
+from solvus.errors import require_among
 
 SURFACES = ("learned", "xtb")
 
@@ -27,11 +27,7 @@ def sigma_profiles(
         executor: Spreads the xTB calculations.
         cache: The folder for xTB surfaces; True is `default_cache()`, and False keeps nothing.
     """
-    if surface not in SURFACES:
-        raise SolvusError(
-            f"the COSMO surface is {' or '.join(map(repr, SURFACES))}, not {surface!r}"
-            + did_you_mean(surface, SURFACES)
-        )
+    require_among("surface", [surface], SURFACES)
     if surface == "learned":
         return learned_profiles(molecules)
     from solvus.cosmo.xtb.profiles import xtb_profiles  # brings in SciPy, which is slow to import

@@ -32,6 +32,7 @@ SOLVENT_FAMILIES = ("intensive", "sigma_moments")
 _LEAST_WARMTH_VARIANCE = 0.02
 _SLOPE_RANGE = (0.08, 2.0)
 _SLOPE_NOISE = 0.25
+_TREND_VARIANCES = (10.0, 0.1)
 
 
 @dataclass(frozen=True)
@@ -73,23 +74,19 @@ def fit_curves(data: Dataset) -> tuple[CurvePrior, Floats]:
 
     level, log_slope, has_slope = _observed_curves(data, pair)
     observed, basis = np.column_stack([level, log_slope]), _trend_basis(first)
-    trends = np.column_stack(
-        [
-            np.linalg.lstsq(basis, level)[0],
-            np.linalg.lstsq(basis[has_slope], log_slope[has_slope])[0],
-        ]
-    )
-    targets = observed - basis @ trends
+    # As part of the kernel, the trend too forgets a solute that is left out.
+    covariance += (basis * _TREND_VARIANCES) @ basis.T
     # A pair without a slope stays in the system, with noise so large that it says nothing.
     extra_noises = (np.zeros(len(level)), np.where(has_slope, _SLOPE_NOISE, 1e6))
     solutes = group_rows(first.identities)
-    weights, unseen = np.zeros_like(targets), observed
+    weights, unseen = np.zeros_like(observed), observed.copy()
     for column, extra_noise in enumerate(extra_noises):
         np.fill_diagonal(covariance, covariance.diagonal() + extra_noise)
         precision, _ = invert(covariance)
-        weights[:, column] = precision @ targets[:, column]
+        weights[:, column] = precision @ observed[:, column]
         left_out = held_out(precision, weights[:, column], solutes)
         unseen[np.concatenate(solutes), column] -= np.concatenate([each for each, _ in left_out])
+    trends = (basis * _TREND_VARIANCES).T @ weights
     prior = CurvePrior(solute_scaler, solvent_scaler, settings, known, weights, trends)
     return prior, _on_curve(unseen[pair], data.conditions.kelvin)
 

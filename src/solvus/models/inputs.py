@@ -7,7 +7,7 @@ import numpy as np
 from solvus.arrays import Floats
 from solvus.descriptors.families import descriptor_names
 from solvus.models.conditions import Conditions, warmth
-from solvus.models.mechanistic import Cosmo
+from solvus.models.mechanistic import FEATURES, FOREST_FEATURES, Cosmo
 
 # The median slope against warmth in BigSolDB. It is all that a table at one temperature can assume.
 TYPICAL_SLOPE = 0.46
@@ -20,6 +20,7 @@ class Inputs:
     Attributes:
         features: Columns that vary from row to row.
         counts_grams: Whether the table's unit counts the solute, and the solvent, by mass.
+        for_forest: Whether COSMO gives the further columns that help a learner other than a kernel.
     """
 
     families: list[str]
@@ -28,6 +29,7 @@ class Inputs:
     features: list[str]
     cosmo: Cosmo | None
     counts_grams: list[bool]
+    for_forest: bool = False
 
     @property
     def columns(self) -> list[str]:
@@ -72,7 +74,7 @@ class Inputs:
             *(conditions.columns[name] for name in self.features),
         ]
         if self.cosmo:
-            blocks.append(self.cosmo.features(conditions) - self.offset(conditions)[:, None])
+            blocks.append(self.cosmo.features(conditions, self.offset, self.for_forest))
         return np.column_stack(blocks)
 
     def table(self, conditions: Conditions) -> Floats:
@@ -97,7 +99,8 @@ class Inputs:
             ),
             *self.solvent_columns,
             *self.features,
-            *(("COSMO prediction", "ideal solubility") if self.cosmo else ()),
+            *(FEATURES if self.cosmo else ()),
+            *(FOREST_FEATURES if self.cosmo and self.for_forest else ()),
             "temperature",
         ]
 

@@ -1,12 +1,13 @@
 """The COSMO model as a prior of its own, and as features of other models."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from solvus.arrays import Floats, Indices
 from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.solvents import match_solvent
 from solvus.chemistry.temperatures import celsius
 from solvus.cosmo import (
     fusion_properties,
@@ -14,6 +15,7 @@ from solvus.cosmo import (
     sigma_profiles,
     solid_liquid_equilibrium,
 )
+from solvus.cosmo.equilibrium import log_mole_ratio
 from solvus.cosmo.scope import reason_out_of_scope
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
 from solvus.parallel import executor
@@ -21,8 +23,16 @@ from solvus.parallel import executor
 # Columns that `solved` adds, so that the equilibria are found once for each table.
 _PREDICTED, _IDEAL, _SPLITS = "solvus cosmo", "solvus ideal", "solvus splits"
 _USED_MELTING_POINT, _USED_ENTHALPY = "solvus melting point", "solvus enthalpy"
-# The mole ratio of a melt that mixes freely is infinite.
-_LARGEST_MOLE_FRACTION = 0.99
+_PANEL = ("ethanol", "acetone", "toluene", "water")
+FEATURES = ("COSMO prediction", "ideal solubility")
+# A forest cannot subtract, and it places a solute best by the same few solvents for every row.
+FOREST_FEATURES = (
+    "COSMO, published constants",
+    "COSMO, estimated melting",
+    *(f"COSMO in {name}" for name in _PANEL),
+    "COSMO less ideal",
+    "COSMO less its mean in four solvents",
+)
 
 
 @dataclass(frozen=True)
@@ -47,10 +57,10 @@ class Cosmo:
         )
         is_single = np.array([each.is_single_component for each in conditions.solutes])
         columns = {
-            _PREDICTED: _log_ratio(
+            _PREDICTED: log_mole_ratio(
                 np.where(is_single[conditions.solute], equilibria.mole_fractions, np.nan)
             ),
-            _IDEAL: _log_ratio(np.exp(ln_ideal_solubility(*fusion))),
+            _IDEAL: log_mole_ratio(np.exp(ln_ideal_solubility(*fusion))),
             _SPLITS: equilibria.splits.astype(float),
             _USED_MELTING_POINT: melting_points,
             _USED_ENTHALPY: enthalpies / 1000,
@@ -60,11 +70,32 @@ class Cosmo:
     def predict(self, conditions: Conditions) -> Floats:
         return self.solved(conditions).columns[_PREDICTED]
 
-    def features(self, conditions: Conditions) -> Floats:
-        """The prediction and the ideal solubility, which stands in where there is no prediction."""
-        columns = self.solved(conditions).columns
-        predicted, ideal = columns[_PREDICTED], columns[_IDEAL]
-        return np.column_stack([np.where(np.isnan(predicted), ideal, predicted), ideal])
+    def features(
+        self, conditions: Conditions, offset: Callable[[Conditions], Floats], for_forest: bool
+    ) -> Floats:
+        """FEATURES, then perhaps FOREST_FEATURES; each solubility less the `offset` of its rows."""
+
+        def found(model: Cosmo, rows: Conditions) -> Floats:
+            columns = model.solved(rows).columns
+            predicted = np.where(
+                np.isnan(columns[_PREDICTED]), columns[_IDEAL], columns[_PREDICTED]
+            )
+            return np.stack([predicted, columns[_IDEAL]]) - offset(rows)
+
+        predicted, ideal = found(self, conditions)
+        if not for_forest:
+            return np.column_stack([predicted, ideal])
+        given = {name: conditions.column(name) for name in (MELTING_POINT, FUSION_ENTHALPY)}
+        unsolved = replace(conditions, columns=given)
+        first = np.zeros(len(conditions), np.intp)
+        panel = [
+            found(self, replace(unsolved, solvents=[match_solvent(name).solvent], solvent=first))[0]
+            for name in _PANEL
+        ]
+        published = found(replace(self, constants="published"), unsolved)[0]
+        estimated = found(self, replace(conditions, columns={}))[0]
+        contrasts = predicted - ideal, predicted - np.mean(panel, axis=0)
+        return np.column_stack([predicted, ideal, published, estimated, *panel, *contrasts])
 
 
 def failures(solved: Conditions) -> Iterator[tuple[int, str]]:
@@ -107,8 +138,3 @@ def _fusion(conditions: Conditions) -> tuple[Floats, Floats]:
     parents = [conditions.solutes[index].parent for index in conditions.solute[first]]
     fusion = fusion_properties(parents, *(values[first] for values in given))
     return fusion.melting_points[place], fusion.enthalpies[place]
-
-
-def _log_ratio(mole_fractions: Floats) -> Floats:
-    bounded = mole_fractions.clip(1e-30, _LARGEST_MOLE_FRACTION)
-    return np.log10(bounded / (1 - bounded))

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 def rmse(errors: ArrayLike) -> float:
-    return float(np.sqrt(np.mean(np.square(errors))))
+    return float(np.sqrt(np.mean(np.square(np.asarray(errors)))))
 
 
 def resampled(
