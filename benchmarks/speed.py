@@ -95,7 +95,7 @@ def throughput(solvus: Path, peers: Path, structures: pl.DataFrame, folder: Path
 
         def rate(python: Path, script: str, size: int, cores: int = cores) -> float:
             return size / float(
-                run(python, "-c", script, f"{size}.csv", cores, folder=folder, threads=cores)[1]
+                run(python, "-c", script, f"{size}.csv", cores, folder=folder, threads=1)[1]
             )
 
         rates = {"Mordred alone": rate(peers / "python", MORDRED, MORDRED_MOLECULES)}

@@ -28,6 +28,6 @@ def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]
         return
     for done, item in enumerate(items, start=1):
         yield item
-        if total >= 20 and done * 5 // total > (done - 1) * 5 // total:
+        if total >= 10 and done * 5 // total > (done - 1) * 5 // total:
             log.info("%s: %d%%", description, 100 * done // total)
             flush_messages()

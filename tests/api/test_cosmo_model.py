@@ -86,3 +86,12 @@ def test_sigma_profiles_are_plotted(tmp_path, ending, start):
         .rows()
     )
     assert tails["CCCCCC"] < 0.5 and tails["water"] > 15
+
+
+def test_a_melting_point_among_the_measurements_is_used_unless_one_is_given(examples):
+    table = pl.read_csv(examples / "paracetamol.csv")
+    stated = table.with_columns(melting_point_C=pl.Series([None, 150, None, None]))
+    assert in_ethanol(measured=stated) == in_ethanol(measured=table, melting_point=150)
+    assert in_ethanol(measured=stated, melting_point=169) == in_ethanol(
+        measured=table, melting_point=169
+    )

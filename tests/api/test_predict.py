@@ -115,3 +115,10 @@ def test_measurements_of_absent_compounds_are_not_ignored_silently(caplog):
     }
     solvus.predict(["aspirin", "caffeine"], measured=measured)
     assert "1 of 2 measurements are of other compounds" in caplog.text
+
+
+def test_a_hydrate_and_its_anhydrate_in_one_table_each_get_their_own_refinement():
+    solids = ["Cn1c(=O)c2[nH]cnc2n(C)c1=O", "Cn1c(=O)c2[nH]cnc2n(C)c1=O.O"]
+    measured = {"smiles": solids[1:], "solvent": ["water"], "solubility (g/L)": [3]}
+    together = solvus.predict(solids, measured=measured)
+    assert together.equals(pl.concat(solvus.predict([each], measured=measured) for each in solids))

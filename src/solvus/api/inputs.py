@@ -5,8 +5,6 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import parse_melting_point, positive
@@ -98,15 +96,6 @@ def model_columns(table: Table, model: Model, remarks: Remarks) -> dict[str, Flo
             f"the model needs the columns {listed(missing, 5)}, which {table.name} lacks"
         )
     return {name: read_feature(table, named_column(table, name), remarks) for name in model.columns}
-
-
-def stated_in(measured: Measured, solute: Molecule, column: str) -> float:
-    """The first value of a column among a solid's measurements, or NaN."""
-    own = [
-        each.row for each in measured.by_identity.get(solute.identity, ()) if each.solute == solute
-    ]
-    values = measured.columns[column][own] if own else np.zeros(0)
-    return next(iter(values[~np.isnan(values)].tolist()), math.nan)
 
 
 def report_use(table: Table, measured: Measured) -> None:

@@ -28,9 +28,11 @@ from solvus.tables.headers import header_key
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 
-_BATCH_ROWS = 500
+_BATCH_ROWS = 250
 # Starting a process takes as long as predicting about this many new molecules.
-_MOLECULES_PER_PROCESS = 750
+_MOLECULES_PER_PROCESS = 500
+# Measurements travel with every batch; sending more than this would outlast the work.
+_MOST_MEASUREMENTS_SENT = 2000
 
 
 def predict(
@@ -101,7 +103,9 @@ def predict(
     rows = np.flatnonzero(remarks.usable)
     batches = [rows[start : start + _BATCH_ROWS] for start in range(0, len(rows), _BATCH_ROWS)]
     worth_starting = max(len(set(request.structures)) // _MOLECULES_PER_PROCESS, 1)
-    workers = 1 if jobs is None and worth_starting == 1 else min(worker_count(jobs), worth_starting)
+    workers = min(worker_count(jobs), worth_starting)
+    if evidence.remarks.count > _MOST_MEASUREMENTS_SENT:
+        workers = 1
     if surface != "learned":
         model, workers = loaded, 1  # its surfaces are spread over the processes instead
     values = np.full((len(table), 3), np.nan)
@@ -112,8 +116,9 @@ def predict(
         for batch, answer in zip(batches, track(answers, len(batches), "Predicting"), strict=True):
             values[batch], batch_remarks, (measurement_remarks, met) = answer
             remarks.absorb(batch_remarks, batch)
-            evidence.remarks.absorb(measurement_remarks, range(evidence.remarks.count))
-            evidence.met.update(met)
+            if workers > 1:
+                evidence.remarks.absorb(measurement_remarks, range(evidence.remarks.count))
+                evidence.met.update(met)
     if measured is not None:
         report_use(measured_table, evidence)
     if remarks.errors:

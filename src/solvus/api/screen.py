@@ -1,6 +1,5 @@
 """One compound in many solvents."""
 
-import math
 import os
 from collections.abc import Sequence
 
@@ -13,7 +12,6 @@ from solvus.api.inputs import (
     read_measured,
     read_solute,
     report_use,
-    stated_in,
 )
 from solvus.chemistry.solvents import SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
@@ -90,8 +88,6 @@ def screen(
             form=form,
             strict=strict,
         )
-        for name, value in fusion.items():
-            fusion[name] = stated_in(evidence, molecule, name) if math.isnan(value) else value
 
     if not loaded.cosmo and (melting_point, fusion_enthalpy) != (None, None):
         log.info("This model uses melting data only for warnings; --model cosmo predicts from them")

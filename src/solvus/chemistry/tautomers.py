@@ -37,9 +37,8 @@ _CARBON_MOVES = [
     f"{_RING_BREAKER}-[#6,#7;R;!$(C(=[O,S])[#7,#8,#16])]=[O,S,N]",
     f"{_RING_BREAKER}-[#6;R]=,:[#6,#7;R]-[#6,#7;R]=[O,S,N]",
 ]
-_MAY_MOVE = Chem.MolFromSmarts(
-    "[" + ",".join(f"$({move})" for move in (_DONOR, *_CARBON_MOVES)) + "]"
-)
+_HAS_DONOR = Chem.MolFromSmarts(_DONOR)
+_HAS_CARBON_MOVE = Chem.MolFromSmarts("[" + ",".join(f"$({move})" for move in _CARBON_MOVES) + "]")
 
 _ATOMS_SEARCHED = 8000
 _PREFERENCES = [
@@ -61,10 +60,10 @@ _PREFERENCES = [
 
 
 @cache
-def _search(most_tautomers: int) -> rdMolStandardize.TautomerEnumerator:
+def _search(moves: tuple[str, ...], most_tautomers: int) -> rdMolStandardize.TautomerEnumerator:
     settings = rdMolStandardize.CleanupParameters()
-    moves = [{"name": move, "smarts": move} for move in (*_HETEROATOM_SHIFTS, *_CARBON_MOVES)]
-    rdMolStandardize.UpdateParamsFromJSON(settings, json.dumps({"tautomerTransformData": moves}))
+    listed = [{"name": move, "smarts": move} for move in moves]
+    rdMolStandardize.UpdateParamsFromJSON(settings, json.dumps({"tautomerTransformData": listed}))
     # By default RDKit erases the stereo of any atom or bond that a move touches.
     settings.tautomerRemoveSp3Stereo = False
     settings.tautomerRemoveBondStereo = False
@@ -77,8 +76,17 @@ def _score(tautomer: Chem.Mol) -> int:
 
 
 def canonical_tautomer(mol: Chem.Mol) -> Chem.Mol:
-    if not mol.HasSubstructMatch(_MAY_MOVE):
-        return mol
+    # Most molecules need no search, and most of the rest only the quicker one among heteroatoms.
+    if not mol.HasSubstructMatch(_HAS_CARBON_MOVE):
+        if not mol.HasSubstructMatch(_HAS_DONOR):
+            return mol
+        mol = _best(mol, _HETEROATOM_SHIFTS)
+        if not mol.HasSubstructMatch(_HAS_CARBON_MOVE):
+            return mol
+    return _best(mol, _HETEROATOM_SHIFTS + _CARBON_MOVES)
+
+
+def _best(mol: Chem.Mol, moves: list[str]) -> Chem.Mol:
     # A peptide has millions of tautomers. Its search is cut short, so it starts from a fixed order.
-    search = _search(2 ** (_ATOMS_SEARCHED // mol.GetNumAtoms()).bit_length())
+    search = _search(tuple(moves), 2 ** (_ATOMS_SEARCHED // mol.GetNumAtoms()).bit_length())
     return search.Canonicalize(Chem.MolFromSmiles(Chem.MolToSmiles(mol)) or mol, _score)

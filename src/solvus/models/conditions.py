@@ -74,7 +74,7 @@ class Conditions:
     def extended(
         self, solute: Indices, solvents: list[Solvent], kelvins: Floats, columns: dict[str, Floats]
     ) -> "Conditions":
-        """With more rows for the same solutes. A value that a row lacks is its solute's."""
+        """With more rows for the same solutes. Other `columns` get their solute's value."""
         distinct, solvent = factorise([*self.solvents, *solvents])
         first_row = np.unique(self.solute, return_index=True)[1][solute]
         return replace(
@@ -84,9 +84,7 @@ class Conditions:
             solvent=np.concatenate([self.solvent, solvent[len(self.solvents) :]]),
             kelvin=np.concatenate([self.kelvin, kelvins]),
             columns={
-                name: np.concatenate(
-                    [ours, np.where(np.isnan(columns[name]), ours[first_row], columns[name])]
-                )
+                name: np.concatenate([ours, columns.get(name, ours[first_row])])
                 for name, ours in self.columns.items()
             },
         )

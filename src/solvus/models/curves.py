@@ -23,8 +23,8 @@ _SOLUTE_WEIGHTS = {
     "physchem": 1,
     "functional_groups": 1,
     "solid": 1,
-    "sigma_moments": 2.5,
-    "fusion": 3,
+    "sigma_moments": 1.75,
+    "fusion": 2.1,
 }
 SOLUTE_FAMILIES = tuple(_SOLUTE_WEIGHTS)
 SOLVENT_FAMILIES = ("intensive", "sigma_moments")

@@ -66,7 +66,10 @@ def relevant_to(
             each.is_solvate and not solute.partners
         )
         if each.solute != solute and not is_solvate:
-            remarks.warn(each.row, "not used: it is of another stereoisomer, salt or hydrate")
+            remarks.warn(
+                each.row,
+                f"not used for {solute.solid_smiles}: of another stereoisomer, salt or hydrate",
+            )
         elif is_solvate:
             apart.append(replace(each, form=each.form or "hydrate or solvate"))
         else:

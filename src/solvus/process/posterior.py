@@ -1,20 +1,21 @@
 """A model's belief about some rows, given whatever has been measured of their solutes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.errors import SolvusError
-from solvus.models.conditions import Conditions
-from solvus.models.forecast import Forecast
+from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
 from solvus.models.model import Model
 from solvus.models.refinement import CONTRADICTION_SIGMAS, Posterior, refine
 from solvus.process.cautions import add_mechanism
 from solvus.process.evidence import Relevant, as_evidence, relevant_to
 from solvus.tables.measurements import Measurement
 from solvus.tables.table import Remarks
+
+_MELTING_DATA = (MELTING_POINT, FUSION_ENTHALPY)
 
 
 @dataclass(frozen=True)
@@ -40,49 +41,71 @@ class Measured:
         return cls(by_identity, Remarks(count), columns)
 
 
+def with_stated_melting(conditions: Conditions, measured: Measured) -> Conditions:
+    """Melting data that the rows lack, from the first of their solid's measurements to give any."""
+    columns = {name: conditions.column(name).copy() for name in _MELTING_DATA}
+    for rows in group_rows(conditions.solute) if measured.by_identity else ():
+        solute = conditions.solutes[conditions.solute[rows[0]]]
+        own = [
+            each.row
+            for each in measured.by_identity.get(solute.identity, ())
+            if each.solute == solute
+        ]
+        for name, values in columns.items():
+            stated = measured.columns[name][own]
+            if len(stated := stated[~np.isnan(stated)]):
+                values[rows[np.isnan(values[rows])]] = stated[0]
+    return replace(conditions, columns={**conditions.columns, **columns})
+
+
 def believe(
     model: Model, conditions: Conditions, measured: Measured, remarks: Remarks
 ) -> tuple[Floats, Floats]:
     """Each row's log10 mole ratio, and the half width of its 90% interval."""
+    asked = np.arange(len(conditions))
     relevant = _relevant_by_solute(conditions, measured, remarks)
     used = [(solute, each) for solute, some in relevant.items() for each in some.everything]
     every_row = model.prepared(_with_measured_rows(conditions, used, measured))
-    forecast = model.forecast(every_row)
     if model.cosmo:
-        add_mechanism(
-            every_row.take(np.arange(len(conditions))), model.prior == model.cosmo, remarks
-        )
-    place = {each.row: len(conditions) + index for index, (_, each) in enumerate(used)}
+        add_mechanism(every_row.take(asked), model.prior == model.cosmo, remarks)
+    forecast = model.forecast(every_row)
     mean, variance = forecast.mean.copy(), forecast.variance.copy()
+    place = {(solute, each.row): len(asked) + index for index, (solute, each) in enumerate(used)}
 
-    def update(rows: Indices, measurements: list[Measurement], judged: list[Measurement]) -> None:
-        places = np.array([place[each.row] for each in measurements])
+    for solute, rows, general, local in _refinements(conditions, relevant):
+        measurements = general + local
+        places = np.array([place[solute, each.row] for each in measurements])
         if np.isnan(forecast.mean[places]).any():
             for row in rows:
-                remarks.error(
-                    row, "the model has no prediction for one of this compound's measurements"
-                )
-            return
+                remarks.error(row, "the model has no prediction for one of the measurements")
+            continue
         posterior = refine(forecast, as_evidence(measurements, places))
         mean[rows], variance[rows] = posterior.at(rows)
-        doubts = _doubts(posterior, forecast, measurements)
-        for each in judged:
+        doubts = _doubts(posterior, measurements)
+        for each in local or general:
+            in_its_solvent = forecast.solvent[rows] == forecast.solvent[place[solute, each.row]]
             if each.row in doubts:
                 measured.remarks.warn(each.row, doubts[each.row])
-            for row in rows[forecast.solvent[rows] == forecast.solvent[place[each.row]]]:
+            for row in rows[in_its_solvent]:
                 if each.row in doubts:
                     remarks.warn(row, "a measurement in this solvent is in doubt")
                 else:
-                    remarks.note(row, _meaning(each, each not in relevant[solute].general))
+                    remarks.note(row, _meaning(each, is_local=bool(local)))
+    return mean[asked], model.half_width(forecast, variance)[asked]
 
-    for rows in group_rows(conditions.solute) if relevant else ():
-        if some := relevant.get(solute := int(conditions.solute[rows[0]])):
-            if some.general:
-                update(rows, some.general, some.general)
-            for solvent, local in some.local.items():
-                is_own = np.array([each == solvent for each in conditions.solvents])
-                update(rows[is_own[conditions.solvent[rows]]], some.general + local, local)
-    return mean[: len(conditions)], model.half_width(forecast, variance)[: len(conditions)]
+
+def _refinements(
+    conditions: Conditions, relevant: dict[int, Relevant]
+) -> Iterator[tuple[int, Indices, list[Measurement], list[Measurement]]]:
+    """A solute, rows of it, and their general and local measurements. Local ones come last."""
+    by_solute = group_rows(conditions.solute)
+    for solute, some in relevant.items():
+        rows = by_solute[solute]
+        if some.general:
+            yield solute, rows, some.general, []
+        for solvent, local in some.local.items():
+            is_own = np.array([each == solvent for each in conditions.solvents])
+            yield solute, rows[is_own[conditions.solvent[rows]]], some.general, local
 
 
 def _relevant_by_solute(
@@ -107,19 +130,22 @@ def _with_measured_rows(
     if not used:
         return conditions
     sources = [each.row for _, each in used]
-    unknown = np.full(measured.remarks.count, np.nan)
+    features = {
+        name: values[sources]
+        for name, values in measured.columns.items()
+        if name not in _MELTING_DATA
+    }
     return conditions.extended(
         np.array([solute for solute, _ in used]),
         [each.solvent for _, each in used],
         np.array([each.kelvin for _, each in used]),
-        {name: measured.columns.get(name, unknown)[sources] for name in conditions.columns},
+        features,
     )
 
 
-def _doubts(
-    posterior: Posterior, forecast: Forecast, measurements: list[Measurement]
-) -> dict[int, str]:
-    doubts = {}
+def _doubts(posterior: Posterior, measurements: list[Measurement]) -> dict[int, str]:
+    forecast, doubts = posterior.forecast, {}
+    is_alone = len({each.solvent for each in measurements}) == 1
     for each, shift, row in zip(
         measurements, posterior.contradictions, posterior.rows, strict=True
     ):
@@ -134,7 +160,7 @@ def _doubts(
             doubts[each.row] = (
                 f"{_times(shift)} the neat solid in pure solvent, so it is given little weight"
             )
-        elif is_far and each.bound * surprise >= 0 and len({m.solvent for m in measurements}) == 1:
+        elif is_far and each.bound * surprise >= 0 and is_alone:
             doubts[each.row] = (
                 f"{_times(surprise)} the model expects; it is used, but check its value and unit"
             )

@@ -10,7 +10,7 @@ from solvus.chemistry.units import Unit, no_density
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
 from solvus.process.cautions import add_cautions, add_meanings
-from solvus.process.posterior import Measured, believe
+from solvus.process.posterior import Measured, believe, with_stated_melting
 from solvus.tables.table import Remarks
 
 _SIGNIFICANT_FIGURES = 6
@@ -21,6 +21,7 @@ def estimate(
 ) -> tuple[Floats, Remarks]:
     """The prediction and the two ends of its interval, (rows, 3), with remarks on each row."""
     remarks = Remarks(len(conditions))
+    conditions = with_stated_melting(conditions, measured)
     mean, half_width = believe(model, conditions, measured, remarks)
     for row, reason in model.domain.warnings(conditions):
         remarks.warn(row, reason)

@@ -57,7 +57,16 @@ def read_archive(path: Path) -> Archive:
         raise
     except OSError as error:
         raise SolvusError(f"cannot read the model {path}: {error.strerror}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        MemoryError,
+        RuntimeError,
+    ) as error:
         raise SolvusError(
             f"{path} is truncated, damaged or not a solvus model ({error})"
         ) from error
