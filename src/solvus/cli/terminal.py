@@ -92,7 +92,8 @@ def show_screen(frame: pl.DataFrame) -> None:
     ]
     _print(
         [
-            (f"\nSolubility at {rows[0]['temperature_C']:g} °C", _BOLD),
+            ("", ""),
+            (f"Solubility at {rows[0]['temperature_C']:g} °C", _BOLD),
             *((f"Note: {'; '.join(general)}", _YELLOW) for _ in general[:1]),
             ("", ""),
             (header, _BOLD),
@@ -145,7 +146,7 @@ def show_solvents(frame: pl.DataFrame) -> None:
             pl.col("cas").alias("CAS"),
             pl.col("melting_point_C").alias("mp °C"),
             pl.col("boiling_point_C").alias("bp °C"),
-            pl.col("density_25C").round(3).alias("g/mL"),
+            pl.col("density_25C").cast(pl.Decimal(scale=3)).alias("g/mL"),
             pl.col("ich_class").alias("ICH"),
             pl.col("chem21_rank").alias("CHEM21"),
         )
