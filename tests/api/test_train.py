@@ -122,6 +122,7 @@ def test_ready_made_columns_replace_our_descriptors(write, learner):
         ('learner = "forest"', "options are rf, gp, default"),
         ('descriptors = "rdkit"', "list of names"),
         ('descriptors = ["mordred"]', "options are physchem"),
+        ("", "empty"),
         ("trees = 0", "whole number"),
         ("learner = rf", "line 1"),
     ],

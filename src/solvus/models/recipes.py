@@ -96,6 +96,8 @@ def _read_recipe(path: Path) -> Recipe:
     text = read_text(path)
     try:
         options = tomllib.loads(text)
+        if not options:
+            raise SolvusError('the recipe is empty; start with learner = "gp"')
         require_among("option", list(options), [each.name for each in fields(Recipe)])
         options.setdefault("name", path.stem)
         return Recipe(**options)
