@@ -167,3 +167,10 @@ def test_stored_model_files_keep_their_predictions(path):
     assert found.select(columns).to_numpy() == pytest.approx(
         expected.select(columns).to_numpy(), rel=0.01
     )
+
+
+@pytest.mark.parametrize(("kind", "solutes"), [("curves", 24), ("adapted", 10), ("rf-hybrid", 10)])
+def test_explain_shows_a_models_own_solutes(kind, solutes):
+    result = solvus.explain(Path(__file__).parent / f"stored/format1-{kind}.solvus")
+    assert result.projection.filter(set="training solutes").height == solutes
+    assert result.importance["mse_increase_percent"][0] > 0

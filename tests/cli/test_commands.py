@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -126,3 +127,14 @@ def test_screening_imports_nothing_slow():
     assert not {"torch", "sklearn", "scipy", "pandas", "autograd", "altair"} & set(
         loaded.stdout.split()
     )
+
+
+def test_screening_leaves_no_trace_in_the_home_folder(tmp_path):
+    # ONNX Runtime's telemetry, were it on, would store its device identifier there.
+    hidden = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    command = [sys.executable, "-m", "solvus", "screen", "urea"]
+    subprocess.run(
+        command, env=environment | {"HOME": str(tmp_path)}, capture_output=True, check=True
+    )
+    assert not list(tmp_path.iterdir())

@@ -10,7 +10,9 @@ from solvus.api.inputs import report
 from solvus.chemistry.molecules import parse_molecule
 from solvus.descriptors.families import descriptor_names
 from solvus.files import check_folder, make_folder, write_text
+from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
+from solvus.models.table_process import TableProcess
 from solvus.progress import log
 from solvus.tables.columns import Columns, required_column
 from solvus.tables.reading import Source, read_table
@@ -57,7 +59,10 @@ def explain(
         )
     space = ChemicalSpace.approved_drugs() if reference is None else _space_of(reference)
     importance, measured_on = importances(loaded)
-    points = {space.name: space.coordinates, "training solutes": space.project(loaded.domain)}
+    points = {
+        space.name: space.coordinates,
+        "training solutes": space.project(loaded.domain)[_borrowed_solutes(loaded) :],
+    }
     result = Explanation(
         importance,
         pl.concat(
@@ -83,6 +88,12 @@ def explain(
         write_text(folder / _REPORT, page)
         log.info("Wrote %s and its tables", folder / _REPORT)
     return result
+
+
+def _borrowed_solutes(model: Model) -> int:
+    """An adapted model's domain starts with the shipped model's solutes, which are not its own."""
+    base = model.process.encoder.base_domain if isinstance(model.process, TableProcess) else None
+    return len(base.solutes) if base else 0
 
 
 def _space_of(source: Source) -> ChemicalSpace:

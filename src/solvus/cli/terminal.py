@@ -151,7 +151,7 @@ def show_solvents(frame: pl.DataFrame) -> None:
             pl.col("chem21_rank").alias("CHEM21"),
         )
     )
-    note = "Densities at 25 °C. Unlisted by ICH or CHEM21 is not safe. For sources, use -o FILE."
+    note = "Densities at 25 °C. Unlisted does not mean safe. For sources, use -o FILE."
     _print([(note, _DIM)])
 
 
