@@ -8,8 +8,8 @@ import polars as pl
 from solvus.arrays import factorise
 from solvus.models.conditions import Dataset, conditions_of
 from solvus.progress import log
-from solvus.tables.columns import Columns
 from solvus.tables.measurements import read_measurements
+from solvus.tables.options import Columns
 from solvus.tables.reading import read_table
 
 IN_DATA_FOLDER = "organic/bigsoldb.csv.gz"

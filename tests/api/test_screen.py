@@ -204,3 +204,8 @@ def test_a_solvent_outside_the_catalogue_needs_a_unit_without_density():
     assert solvus.screen(NEW, solvents="CCCCCCCCCCCO", unit="g/100g")["predicted"][0] > 0
     with pytest.raises(SolvusError, match="density"):
         solvus.screen(NEW, solvents="CCCCCCCCCCCO")
+
+
+def test_a_measurement_above_its_solvents_boiling_point_is_questioned(caplog):
+    logs(measured(("acetone", 77, 200, "mg/mL")))
+    assert "row 1: above the boiling point of acetone" in caplog.text

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from solvus.errors import SolvusError
-from solvus.tables.columns import Columns
+from solvus.tables.options import Columns
 from solvus.tables.reading import read_table
 from solvus.tables.writing import write_table
 

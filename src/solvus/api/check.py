@@ -11,7 +11,7 @@ from solvus.errors import SolvusError
 from solvus.models.conditions import MELTING_POINT, dataset_of
 from solvus.process.cautions import add_table_cautions, suspect_melting_point
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column, required_column
+from solvus.tables.columns import find_column, required_column
 from solvus.tables.conditions import (
     read_fusion,
     read_solvents,
@@ -20,6 +20,7 @@ from solvus.tables.conditions import (
 )
 from solvus.tables.headers import ROLES, read_header
 from solvus.tables.measurements import MeasuredTable, read_measurements
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 
@@ -57,7 +58,7 @@ def check(
         measured_solvent: The solvent of measurements that name none.
         measured_temperature: The temperature of measurements that name none.
         strict: Refuse a table in which any row is an error.
-        **columns: How to read the table; see `solvus.tables.columns.Columns`.
+        **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
     reading = Columns(**columns)
     table = read_table(source, reading)

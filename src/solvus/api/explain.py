@@ -14,7 +14,8 @@ from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
 from solvus.models.table_process import TableProcess
 from solvus.progress import log
-from solvus.tables.columns import Columns, required_column
+from solvus.tables.columns import required_column
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks
 from solvus.tables.writing import write_table

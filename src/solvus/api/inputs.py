@@ -9,16 +9,18 @@ from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import parse_melting_point, positive
 from solvus.errors import SolvusError, listed
-from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT
+from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, conditions_of
 from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
+from solvus.process.cautions import add_cautions
 from solvus.process.evidence import with_form
 from solvus.process.posterior import Measured
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column, named_column
+from solvus.tables.columns import find_column, named_column
 from solvus.tables.conditions import read_feature
 from solvus.tables.headers import header_key
 from solvus.tables.measurements import read_measurements
+from solvus.tables.options import Columns
 from solvus.tables.reading import read_text
 from solvus.tables.table import Remarks, Table
 
@@ -82,6 +84,9 @@ def read_measured(
     measurements = [each for each in read.measurements if each.row not in read.remarks.errors]
     if read.remarks.errors and (strict or not measurements):
         raise SolvusError(read.remarks.summary(table))
+    cautions = Remarks(len(measurements))
+    add_cautions(conditions_of(measurements, {}), cautions)
+    read.remarks.absorb(cautions, [each.row for each in measurements])
     report(table, read.remarks)
     measurements = with_form(measurements, form) if form else measurements
     fusion = {MELTING_POINT: read.melting_points, FUSION_ENTHALPY: read.fusion_enthalpies}

@@ -22,9 +22,10 @@ from solvus.process.posterior import Measured
 from solvus.process.screening import NO_BUFFERS, asked_solvent
 from solvus.process.solubility import estimate, result_columns
 from solvus.progress import log, track
-from solvus.tables.columns import Columns, find_column, named_column, present_in, required_column
+from solvus.tables.columns import find_column, named_column, present_in, required_column
 from solvus.tables.conditions import read_fusion, read_solvents, read_temperatures
 from solvus.tables.headers import header_key
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 
@@ -66,7 +67,7 @@ def predict(
         form: The solid form to use, if the measurements are of several.
         jobs: The most processes to use. By default, one for each core.
         strict: Refuse a table in which any row is an error.
-        **columns: How to read the tables; see `solvus.tables.columns.Columns`.
+        **columns: How to read the tables; see `solvus.tables.options.Columns`.
     """
     output_unit, reading, loaded = (
         parse_unit(unit),

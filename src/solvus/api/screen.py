@@ -23,7 +23,7 @@ from solvus.process.posterior import Measured
 from solvus.process.screening import default_solvents, named_solvents
 from solvus.process.solubility import estimate, result_columns
 from solvus.progress import log
-from solvus.tables.columns import Columns
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 
 
@@ -60,7 +60,7 @@ def screen(
         measured_temperature: The temperature of measurements that name none.
         form: The solid form to use, if the measurements are of several.
         strict: Refuse measurements that have an unreadable row, rather than report the row.
-        **columns: How to read the measurements; see `solvus.tables.columns.Columns`.
+        **columns: How to read the measurements; see `solvus.tables.options.Columns`.
     """
     molecule, kelvin = read_solute(solute), parse_temperature(temperature)
     output_unit, reading = parse_unit(unit), Columns(**columns)

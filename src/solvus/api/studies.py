@@ -20,10 +20,11 @@ from solvus.models.recipes import Recipe
 from solvus.process.cautions import add_mechanism_failures, add_table_cautions
 from solvus.process.evidence import with_form
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column, named_column
+from solvus.tables.columns import find_column, named_column
 from solvus.tables.conditions import read_feature
 from solvus.tables.headers import ROLES, header_key
 from solvus.tables.measurements import MeasuredTable, Measurement, read_measurements
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 from solvus.validation.study import Study

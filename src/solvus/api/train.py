@@ -13,7 +13,7 @@ from solvus.models.recipes import RecipeSource, find_recipe
 from solvus.models.saving import save_model
 from solvus.models.training import train_model
 from solvus.progress import log
-from solvus.tables.columns import Columns
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source
 
 
@@ -42,7 +42,7 @@ def train(
         form: The solid form to use, where a solute has several.
         jobs: The most processes to use. By default, one for each core.
         strict: Refuse a table that has an unreadable row, rather than report the row.
-        **columns: How to read the table; see `solvus.tables.columns.Columns`.
+        **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
     chosen = find_recipe(recipe, [feature] if isinstance(feature, str) else feature)
     if output:

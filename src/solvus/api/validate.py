@@ -15,7 +15,7 @@ from solvus.models.recipes import Recipe, RecipeSource, find_recipe
 from solvus.models.training import base_model, require_trainable
 from solvus.parallel import worker_count
 from solvus.progress import log
-from solvus.tables.columns import Columns
+from solvus.tables.options import Columns
 from solvus.tables.reading import Source
 from solvus.tables.writing import write_table
 from solvus.validation import scores
@@ -85,7 +85,7 @@ def validate(
         seed: Of the folds and the draws.
         jobs: The most processes to use. By default, one for each core.
         strict: Refuse a table that has an unreadable row, rather than report the row.
-        **columns: How to read the table; see `solvus.tables.columns.Columns`.
+        **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
     sources = list(recipe) if isinstance(recipe, list | tuple) else [recipe]
     recipes = _named_apart(

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from solvus.tables.options import Columns
+
 Output = Annotated[
     Path | None,
     Parameter(name=["--output", "-o"], help="Write a .csv, .tsv, .xlsx, .parquet or .json file."),
@@ -23,26 +25,14 @@ Strict = Annotated[bool, Parameter(help="Fail if any row cannot be used.")]
 
 @Parameter(name="*", group="Reading a table")
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class Reading(Columns):
     """What headers do not say.
 
     Args:
-        solute_column: The column of structures or names.
-        solvent_column: The column of solvents.
-        temperature_column: The column of temperatures.
-        target: The column of measured solubilities.
-        target_unit: Their unit, if the file does not state it.
-        sheet: The sheet to read, if a workbook has several tables.
         measured_solvent: The solvent of measurements that name none.
         measured_temperature: The temperature of measurements that name none.
     """
 
-    solute_column: str | None = None
-    solvent_column: str | None = None
-    temperature_column: str | None = None
-    target: str | None = None
-    target_unit: str | None = None
-    sheet: str | None = None
     measured_solvent: str | None = None
     measured_temperature: str | None = None
 

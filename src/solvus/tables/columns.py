@@ -1,49 +1,17 @@
 """Which column plays which role in a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from solvus.errors import SolvusError, did_you_mean, listed, quoted
 from solvus.tables.headers import header_key, read_header
+from solvus.tables.options import FIELDS, FLAGS, Columns
 from solvus.tables.table import Table
-
-_FIELDS = {
-    "solute": "solute_column",
-    "solvent": "solvent_column",
-    "temperature": "temperature_column",
-    "solubility": "target",
-}
-_OPTIONS = {role: "--" + field.replace("_", "-") for role, field in _FIELDS.items()}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Columns:
-    """What the user says of a file that its headers do not.
-
-    Attributes:
-        solute_column: The column of structures or names.
-        solvent_column: The column of solvents.
-        temperature_column: The column of temperatures.
-        target: The column of measured solubilities.
-        target_unit: Their unit, if the file does not state it.
-        sheet: The sheet to read, if a workbook has several tables.
-    """
-
-    solute_column: str | None = None
-    solvent_column: str | None = None
-    temperature_column: str | None = None
-    target: str | None = None
-    target_unit: str | None = None
-    sheet: str | None = None
-
-    @property
-    def named(self) -> dict[str, str]:
-        return {role: name for role, field in _FIELDS.items() if (name := getattr(self, field))}
 
 
 def present_in(table: Table, columns: Columns) -> Columns:
     """The options whose columns this table has, for when two tables share them."""
     keys = set(map(header_key, table.frame.columns))
-    absent = [_FIELDS[role] for role, name in columns.named.items() if header_key(name) not in keys]
+    absent = [FIELDS[role] for role, name in columns.named.items() if header_key(name) not in keys]
     return replace(columns, **dict.fromkeys(absent))
 
 
@@ -77,7 +45,7 @@ def find_column(table: Table, role: str, columns: Columns) -> str | None:
     # BigSolDB gives one value in three units; the mole fraction is the one that was measured.
     best = [column for column in best if (unit := claims[column].unit) and unit.name == "x"] or best
     if len(best) > 1:
-        mend = f"choose with {_OPTIONS[role]}" if role in _OPTIONS else "rename one"
+        mend = f"choose with {FLAGS[role]}" if role in FLAGS else "rename one"
         raise SolvusError(
             f"{table.name}: both {best[0]!r} and {best[1]!r} could be the "
             f"{role.replace('_', ' ')}; {mend}"
@@ -95,5 +63,5 @@ def required_column(table: Table, role: str, columns: Columns) -> str:
         )
     raise SolvusError(
         f"{table.name} has no {role} column among {listed(table.frame.columns)}; name it "
-        f"with {_OPTIONS[role]}"
+        f"with {FLAGS[role]}"
     )

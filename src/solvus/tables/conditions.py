@@ -11,9 +11,10 @@ from solvus.chemistry import temperatures
 from solvus.chemistry.solvents import FORCED_SMILES, SolventMatch, match_solvent
 from solvus.errors import SolvusError, quoted
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column
+from solvus.tables.columns import find_column
 from solvus.tables.headers import read_header
 from solvus.tables.numbers import parse_number
+from solvus.tables.options import Columns
 from solvus.tables.table import Remarks, Table
 
 _BLANKS = {"", "-", "–", "na", "n/a", "nan", "none", "null", "nd", "n.d.", "#n/a"}

@@ -10,8 +10,8 @@ from itertools import chain, islice
 from typing import Any
 
 from solvus.errors import SolvusError
-from solvus.tables.columns import Columns
 from solvus.tables.layout import HEADER_DEPTH, Row, header_score
+from solvus.tables.options import Columns
 
 MAX_WORKBOOK_BYTES = 1024**3
 _DELIMITERS = ",;\t|"

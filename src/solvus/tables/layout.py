@@ -14,8 +14,8 @@ from solvus.chemistry.solvents import match_solvent
 from solvus.chemistry.temperatures import split_scale
 from solvus.chemistry.units import find_unit
 from solvus.errors import SolvusError
-from solvus.tables.columns import Columns
 from solvus.tables.headers import header_key, read_header
+from solvus.tables.options import Columns
 from solvus.tables.table import Table
 from solvus.tables.writing import TEXT_MARKED
 

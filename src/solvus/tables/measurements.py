@@ -13,10 +13,11 @@ from solvus.chemistry.temperatures import ROOM_K, parse_temperature
 from solvus.chemistry.units import Unit, find_unit, log_ratio, parse_unit
 from solvus.errors import SolvusError, quoted
 from solvus.progress import log
-from solvus.tables.columns import Columns, find_column, required_column
+from solvus.tables.columns import find_column, required_column
 from solvus.tables.conditions import is_blank, read_fusion, read_solvents, read_temperatures
 from solvus.tables.headers import read_header
 from solvus.tables.numbers import BOUND_SIGNS, Quantity, parse_number, parse_quantity
+from solvus.tables.options import Columns
 from solvus.tables.table import Remarks, Table
 
 _SOLVATE = re.compile(

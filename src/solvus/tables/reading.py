@@ -10,9 +10,9 @@ import polars as pl
 
 from solvus.errors import SolvusError
 from solvus.progress import log
-from solvus.tables.columns import Columns
 from solvus.tables.grids import delimited_rows, workbook_rows
 from solvus.tables.layout import table_from_rows
+from solvus.tables.options import Columns
 from solvus.tables.structure_files import read_sdf, read_smi
 from solvus.tables.table import Table
 
