@@ -24,3 +24,13 @@ def group_rows(codes: Indices) -> list[Indices]:
     """The rows that have each code, in order of the codes that occur."""
     order = np.argsort(codes, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(codes) else []
+
+
+def first_rows(codes: Indices) -> Indices:
+    """The first row that has each code, in order of the codes."""
+    return np.unique(codes, return_index=True)[1]
+
+
+def joint_codes(outer: Indices, inner: Indices) -> Indices:
+    """Codes that are equal only where both of these are."""
+    return outer * (inner.max() + 1) + inner

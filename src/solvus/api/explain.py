@@ -1,28 +1,24 @@
 """What a model leans on, and where its training data lie among known compounds."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
+from solvus.api.folders import check_results_folder, write_results
 from solvus.api.inputs import report
 from solvus.chemistry.molecules import parse_molecule
 from solvus.descriptors.families import descriptor_names
-from solvus.files import check_folder, make_folder, write_text
 from solvus.models.model import Model
 from solvus.models.saving import ModelSource, load_model
 from solvus.models.table_process import TableProcess
-from solvus.progress import log
 from solvus.tables.columns import required_column
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks
-from solvus.tables.writing import write_table
 from solvus.validation.chemical_space import FAMILIES, ChemicalSpace
 from solvus.validation.importance import importances
-
-_REPORT = "report.html"
 
 
 @dataclass(frozen=True)
@@ -55,9 +51,7 @@ def explain(
     loaded = load_model(model)
     folder = Path(output) if output else None
     if folder:
-        check_folder(
-            folder, [_REPORT, *(f"{each.name}.csv" for each in fields(Explanation))], reference
-        )
+        check_results_folder(folder, Explanation, reference)
     space = ChemicalSpace.approved_drugs() if reference is None else _space_of(reference)
     importance, measured_on = importances(loaded)
     points = {
@@ -83,11 +77,7 @@ def explain(
         from solvus.reports.explanation import explanation_report
 
         page = explanation_report(loaded.about, vars(result), measured_on)
-        make_folder(folder)
-        for name, frame in vars(result).items():
-            write_table(frame, folder / f"{name}.csv")
-        write_text(folder / _REPORT, page)
-        log.info("Wrote %s and its tables", folder / _REPORT)
+        write_results(folder, result, page)
     return result
 
 

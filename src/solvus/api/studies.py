@@ -103,9 +103,10 @@ def _chosen_columns(
 ) -> tuple[list[str], list[str], list[str]]:
     """The solute's, the solvent's and the row's own columns that a recipe asks for."""
     roles = {find_column(table, role, columns) for role in ROLES}
+    has_patterns = recipe.solute_columns or recipe.solvent_columns
     numeric = [
         name
-        for name in _numeric_columns(table)
+        for name in (_numeric_columns(table) if has_patterns else ())
         if name not in roles and not name.lower().endswith("_id")
     ]
 

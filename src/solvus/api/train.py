@@ -44,7 +44,7 @@ def train(
         strict: Refuse a table that has an unreadable row, rather than report the row.
         **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
-    chosen = find_recipe(recipe, [feature] if isinstance(feature, str) else feature)
+    chosen = find_recipe(recipe, feature)
     if output:
         check_output(Path(output), source, recipe)
     options = StudyOptions(

@@ -2,28 +2,26 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from solvus.api.folders import check_results_folder, write_results
 from solvus.api.studies import StudyOptions, read_study
 from solvus.errors import SolvusError, require_among
-from solvus.files import check_folder, make_folder, write_text
+from solvus.files import make_folder
 from solvus.models.recipes import Recipe, RecipeSource, find_recipe
 from solvus.models.training import base_model, require_trainable
 from solvus.parallel import worker_count
 from solvus.progress import log
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source
-from solvus.tables.writing import write_table
 from solvus.validation import scores
 from solvus.validation.progression import followed_rows
 from solvus.validation.schemes import SCHEMES, Plan, run_scheme, usual_draws
 from solvus.validation.study import Study
-
-_REPORT = "report.html"
 
 
 @dataclass(frozen=True)
@@ -88,15 +86,11 @@ def validate(
         **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
     sources = list(recipe) if isinstance(recipe, list | tuple) else [recipe]
-    recipes = _named_apart(
-        [find_recipe(each, [feature] if isinstance(feature, str) else feature) for each in sources]
-    )
+    recipes = _named_apart([find_recipe(each, feature) for each in sources])
     plan = _plan(scheme, test is not None, folds, draws or usual_draws(recipes), seed, jobs)
     folder = Path(output) if output else None
     if folder:
-        check_folder(
-            folder, [_REPORT, *(f"{each.name}.csv" for each in fields(Validation))], source, test
-        )
+        check_results_folder(folder, Validation, source, test)
     options = StudyOptions(
         columns=Columns(**columns),
         solvent=solvent,
@@ -145,14 +139,15 @@ def validate(
             for name, each in outcomes.items()
             if each.progression is not None
         }
-        tables = vars(result)
         page = validation_report(
-            study, plan, tables, _labelled(study, plan, steps) if steps else None, notices, remarks
+            study,
+            plan,
+            vars(result),
+            _labelled(study, plan, steps) if steps else None,
+            notices,
+            remarks,
         )
-        for name, frame in tables.items():
-            write_table(frame, folder / f"{name}.csv")
-        write_text(folder / _REPORT, page)
-        log.info("Wrote %s and its tables", folder / _REPORT)
+        write_results(folder, result, page)
     return result
 
 

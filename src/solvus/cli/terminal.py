@@ -10,6 +10,7 @@ import polars as pl
 from solvus.chemistry.units import parse_unit
 from solvus.errors import printable
 from solvus.progress import flush_messages
+from solvus.tables.writing import without_empty_columns
 
 _BOLD, _DIM, _YELLOW, _RED = "bold", "dim", "yellow", "red"
 _STATUS_STYLES = {"ok": "", "warning": _YELLOW, "error": _RED}
@@ -157,7 +158,7 @@ def show_solvents(frame: pl.DataFrame) -> None:
 
 def show_rounded(frame: pl.DataFrame) -> None:
     """Statistics to three decimals, without the columns that do not apply."""
-    filled = frame.select(column for column in frame if column.null_count() < frame.height)
+    filled = without_empty_columns(frame)
     show_table(filled.with_columns(pl.col(pl.Float64).cast(pl.Decimal(scale=3))))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvus.arrays import Floats, Indices, factorise, group_rows
+from solvus.arrays import Floats, Indices, factorise, first_rows, group_rows
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K
@@ -76,7 +76,7 @@ class Conditions:
     ) -> "Conditions":
         """With more rows for the same solutes. Other `columns` get their solute's value."""
         distinct, solvent = factorise([*self.solvents, *solvents])
-        first_row = np.unique(self.solute, return_index=True)[1][solute]
+        first_row = first_rows(self.solute)[solute]
         return replace(
             self,
             solvents=distinct,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices, Mask, group_rows
+from solvus.arrays import Floats, Indices, Mask, first_rows, group_rows
 from solvus.descriptors.families import descriptor_names
 from solvus.learners import pair_kernel
 from solvus.learners.gaussian import Settings, held_out, invert
@@ -61,7 +61,7 @@ class CurvePrior:
 def fit_curves(data: Dataset) -> tuple[CurvePrior, Floats]:
     """The prior, and what it would predict for each row had it never seen that solute."""
     pair = data.conditions.pair
-    first = data.conditions.take(np.unique(pair, return_index=True)[1])
+    first = data.conditions.take(first_rows(pair))
     solute_scaler = Scaler.fit(first.solute_descriptors(SOLUTE_FAMILIES))
     solvent_scaler = Scaler.fit(first.solvent_descriptors(SOLVENT_FAMILIES))
     known = _pairs(first, solute_scaler, solvent_scaler)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from rdkit import Chem
 
-from solvus.arrays import Floats, Indices, Mask
+from solvus.arrays import Floats, Indices, Mask, first_rows
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
 from solvus.learners.gaussian import squared_distances
@@ -58,7 +58,7 @@ class Domain:
         distances = _distances(solutes, solutes, identities[:, None] == identities)
         elements = Counter(symbol for each in conditions.solutes for symbol in each.formula)
         sizes = [each.parent.GetNumHeavyAtoms() for each in conditions.solutes]
-        one_per_pair = np.unique(conditions.pair, return_index=True)[1]
+        one_per_pair = first_rows(conditions.pair)
         return cls(
             families=list(families),
             scaler=scaler,
@@ -159,7 +159,7 @@ def _spanning(one: list[Number], other: list[Number]) -> list[Number]:
 
 
 def _solute_identities(conditions: Conditions) -> Indices:
-    return conditions.identities[np.unique(conditions.solute, return_index=True)[1]]
+    return conditions.identities[first_rows(conditions.solute)]
 
 
 def _distances(features: Floats, known: Floats, hidden: Mask | bool) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvus.arrays import Floats
+from solvus.arrays import Floats, first_rows
 from solvus.descriptors.families import descriptor_names
 from solvus.models.conditions import Conditions, warmth
 from solvus.models.mechanistic import FEATURES, FOREST_FEATURES, Cosmo
@@ -54,14 +54,14 @@ class Inputs:
 
     def solutes(self, conditions: Conditions) -> Floats:
         """(solutes, descriptors). A ready-made column is read from a solute's first row."""
-        first = np.unique(conditions.solute, return_index=True)[1]
+        first = first_rows(conditions.solute)
         blocks = [conditions.solute_descriptors(self._with_moments(self.families))]
         return np.column_stack(
             blocks + [conditions.columns[name][first] for name in self.solute_columns]
         )
 
     def solvents(self, conditions: Conditions) -> Floats:
-        first = np.unique(conditions.solvent, return_index=True)[1]
+        first = first_rows(conditions.solvent)
         blocks = [conditions.solvent_descriptors(self._with_moments(self.solvent_families))]
         return np.column_stack(
             blocks + [conditions.columns[name][first] for name in self.solvent_columns]

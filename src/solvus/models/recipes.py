@@ -76,7 +76,7 @@ BUILT_IN = {name: Recipe(name=name, learner=name) for name in LEARNERS} | {
 RecipeSource = Any
 
 
-def find_recipe(source: RecipeSource, features: Sequence[str] = ()) -> Recipe:
+def find_recipe(source: RecipeSource, features: str | Sequence[str] = ()) -> Recipe:
     """The recipe that `source` stands for, with any further feature columns."""
     if isinstance(source, Recipe):
         recipe = source
@@ -88,7 +88,8 @@ def find_recipe(source: RecipeSource, features: Sequence[str] = ()) -> Recipe:
         require_among("recipe", [str(source)], list(BUILT_IN))
         recipe = BUILT_IN[str(source)]
     learner = recipe.learner if isinstance(recipe.learner, str) else type(recipe.learner).__name__
-    every_feature = tuple(dict.fromkeys([*recipe.features, *features]))
+    further = [features] if isinstance(features, str) else features
+    every_feature = tuple(dict.fromkeys([*recipe.features, *further]))
     return replace(recipe, name=str(recipe.name or learner), features=every_feature)
 
 

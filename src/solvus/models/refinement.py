@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices, group_rows
+from solvus.arrays import Floats, Indices, group_rows, joint_codes
 from solvus.models.forecast import Forecast
 
 # A contradiction is both improbable and large: smooth series make tiny misses improbable.
@@ -62,7 +62,7 @@ def refine(forecast: Forecast, evidence: Evidence) -> Posterior:
     covariance = forecast.measured_covariance(evidence.rows, evidence.series)
     covariance += np.diag(evidence.variances)
     residuals: Floats = evidence.values - forecast.mean[evidence.rows]
-    series = forecast.solvent[evidence.rows] * (evidence.series.max() + 1) + evidence.series
+    series = joint_codes(forecast.solvent[evidence.rows], evidence.series)
     covariance, contradictions = _discount_contradictions(
         covariance, residuals, evidence.bounds, series
     )

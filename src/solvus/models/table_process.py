@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices, Mask, group_rows
+from solvus.arrays import Floats, Indices, Mask, group_rows, joint_codes
 from solvus.errors import SolvusError
 from solvus.learners import pair_kernel
 from solvus.learners.gaussian import Settings, held_out, invert
@@ -226,7 +226,7 @@ def require_size(data: Dataset) -> None:
 
 
 def _encoded(encoder: Encoder, data: Dataset, prior: Floats) -> tuple[TableRows, Floats, Indices]:
-    series = data.conditions.pair * (data.series.max() + 1) + data.series
+    series = joint_codes(data.conditions.pair, data.series)
     return encoder(data.conditions, prior), data.values - prior, series
 
 

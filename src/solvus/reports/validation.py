@@ -6,12 +6,14 @@ import polars as pl
 
 from solvus.reports import validation_charts as charts
 from solvus.reports.page import Section, render_page
+from solvus.tables.writing import without_empty_columns
 from solvus.validation.schemes import Plan
 from solvus.validation.scores import stubborn_rows
 from solvus.validation.study import Study
 
 _WORST = 10
 _MOST_ROWS = 60
+_IS_GIVEN_NOTHING = pl.col("r").fill_null(0) == 0
 _SCHEME_NAMES = {
     "kfold": "k-fold",
     "solute": "leave one solute out",
@@ -43,7 +45,7 @@ def validation_report(
             "Brackets are 95% intervals from resampling solutes. FI is the share of predictions "
             "that beat the baseline. Ranking is the mean Spearman correlation over a "
             "solute's solvents.",
-            tables=[_scores(tables["metrics"], plan), _filled(tables["comparisons"])],
+            tables=[_scores(tables["metrics"], plan), without_empty_columns(tables["comparisons"])],
         ),
         Section("Predicted against measured", charts=[charts.parity(predictions, unit)]),
         Section("Cumulative errors", charts=[charts.cumulative_errors(predictions, unit)]),
@@ -99,7 +101,7 @@ def _drip_feeding(
 
 
 def _pretraining(predictions: pl.DataFrame) -> Iterator[Section]:
-    first = predictions.filter(pl.col("r").fill_null(0) == 0)
+    first = predictions.filter(_IS_GIVEN_NOTHING)
     seen = first.filter("pretrained_on")["solute"].unique().sort()
     errors = first.group_by("recipe", "pretrained_on", maintain_order=True).agg(
         solutes=pl.col("solute").n_unique(),
@@ -111,10 +113,6 @@ def _pretraining(predictions: pl.DataFrame) -> Iterator[Section]:
         "; ".join(seen) or "None.",
         tables=[errors.select("recipe", kind.alias("to the shipped model"), "solutes", "rmse")],
     )
-
-
-def _filled(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.select(column for column in frame if column.null_count() < frame.height)
 
 
 def _scores(metrics: pl.DataFrame, plan: Plan) -> pl.DataFrame:
@@ -129,11 +127,11 @@ def _scores(metrics: pl.DataFrame, plan: Plan) -> pl.DataFrame:
         | {label: bracketed(row, name) for name, label in _METRIC_NAMES.items()}
         for row in metrics.iter_rows(named=True)
     ]
-    return _filled(pl.DataFrame(rows))
+    return without_empty_columns(pl.DataFrame(rows))
 
 
 def _worst(predictions: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    first = predictions.filter(pl.col("r").fill_null(0) == 0)
+    first = predictions.filter(_IS_GIVEN_NOTHING)
     baseline = first.unique("line").with_columns(
         recipe=pl.lit(charts.BASELINE), predicted="baseline"
     )
@@ -156,14 +154,16 @@ def _worst(predictions: pl.DataFrame) -> Iterator[pl.DataFrame]:
 
 
 def _by_solvent(by_solvent: pl.DataFrame) -> pl.DataFrame:
-    first = by_solvent.filter(pl.col("r").fill_null(0) == 0)
+    first = by_solvent.filter(_IS_GIVEN_NOTHING)
     wide = first.with_columns(recipe="RMSE of " + pl.col("recipe")).pivot(
         "recipe", index=["solvent", "n"], values="rmse"
     )
     baseline = first.unique("solvent").select(
         "solvent", pl.col("baseline_rmse").alias("Baseline RMSE")
     )
-    return _filled(wide.join(baseline, "solvent", maintain_order="left").head(_MOST_ROWS))
+    return without_empty_columns(
+        wide.join(baseline, "solvent", maintain_order="left").head(_MOST_ROWS)
+    )
 
 
 def _coverage(labels: pl.DataFrame) -> str:

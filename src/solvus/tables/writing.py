@@ -57,6 +57,10 @@ _WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
 }
 
 
+def without_empty_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.select(column for column in frame if column.null_count() < frame.height)
+
+
 def check_table_output(path: Path, *inputs: object) -> None:
     """Refuse an output before any work is done for it."""
     check_output(path, *inputs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices
+from solvus.arrays import Floats, Indices, joint_codes
 from solvus.models.conditions import Dataset
 from solvus.models.forecast import Forecast
 from solvus.models.inputs import Inputs
@@ -50,7 +50,7 @@ def feed_gaussian(
 def condition(forecast: Forecast, data: Dataset, feed: Feed) -> Floats:
     """mean + C[:, given] inv(C[given, given]) residuals[given], for all draws at once."""
     rows, given = feed.rows, feed.given
-    series = data.conditions.solute[rows] * (data.series.max() + 1) + data.series[rows]
+    series = joint_codes(data.conditions.solute[rows], data.series[rows])
     covariance = forecast.measured_covariance(rows, series)
     residuals = (data.values - forecast.mean)[rows]
     among = covariance[given[:, :, None], given[:, None, :]]
