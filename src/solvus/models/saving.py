@@ -15,31 +15,14 @@ from solvus.chemistry.solvents import match_solvent
 from solvus.errors import SolvusError, did_you_mean, quoted
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
+from solvus.models.storable import SOLVENT_MODELS
 from solvus.storage.archive import SHIPPED, read_archive, write_archive
 from solvus.storage.parts import put_together, take_apart
 
 ModelSource = Model | str | os.PathLike[str]
 
 SHIPPED_MODELS = ("default", "cosmo", "cosmo-published")
-# All that a model file can hold, and the module of each.
-_STORABLE = {
-    "Model": "models.model",
-    "Domain": "models.domain",
-    "CurvePrior": "models.curves",
-    "ResidualProcess": "models.residuals",
-    "Pairs": "learners.pair_kernel",
-    "Scaler": "learners.scaling",
-    "Inputs": "models.inputs",
-    "RegressorPrior": "models.regression",
-    "Forest": "storage.forests",
-    "TableProcess": "models.table_process",
-    "TableRows": "models.table_process",
-    "Encoder": "models.table_process",
-    "OffsetPrior": "models.table_process",
-    "Described": "models.residuals",
-    "RowTraits": "models.residuals",
-    "Cosmo": "models.mechanistic",
-}
+_STORABLE = SOLVENT_MODELS
 _PROBES = [
     ["CC(=O)Nc1ccc(O)cc1", "ethanol", 298.15],
     ["CC(C)Cc1ccc(C(C)C(=O)O)cc1", "acetone", 283.15],
