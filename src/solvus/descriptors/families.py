@@ -17,6 +17,16 @@ FAMILIES = (
     "sigma_moments",
     "fusion",
     "solid",
+    "estate",
+    "fragments",
+    "atom_types",
+    "topological",
+    "constitutional",
+    "smiles_ngrams",
+    "fcfp4",
+    "morgan",
+    "embedding",
+    "properties",
 )
 _LARGEST = 1e9  # RDKit's Ipc overflows single precision on large molecules
 
