@@ -17,6 +17,7 @@ FAMILIES = (
     "sigma_moments",
     "fusion",
     "solid",
+    "formula_unit",
     "estate",
     "fragments",
     "atom_types",
