@@ -1,7 +1,7 @@
 """Molecules as one batch of graph arrays: heavy atoms are nodes, each bond is two edges."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -70,19 +70,40 @@ class Graphs:
         table[np.arange(table.shape[1]) < degrees[:, None]] = self.targets.argsort(kind="stable")
         return table
 
+    @cached_property
+    def feeding(self) -> NDArray:
+        """For edge v→w, the edges k→v with k ≠ w, padded as `incoming` is; [edges, most]."""
+        table = self.incoming[self.sources]
+        if table.shape[1] == 1:
+            return np.full_like(table, len(table))
+        is_onward = table != (np.arange(len(table)) ^ 1)[:, None]
+        return table[is_onward].reshape(len(table), -1)
+
+    @staticmethod
+    def join(parts: Sequence["Graphs"]) -> "Graphs":
+        joined = {
+            each.name: np.concatenate([getattr(part, each.name) for part in parts])
+            for each in fields(Graphs)
+        }
+        starts = run_starts(np.array([len(part.atoms) for part in parts]))
+        shift = np.repeat(starts, [len(part.bonds) for part in parts])
+        joined["sources"] += shift
+        joined["targets"] += shift
+        return Graphs(**joined)
+
     def arrays(self, names: Sequence[str]) -> dict[str, NDArray]:
         """Fields and properties by name, as a network takes them."""
         return {name: getattr(self, name) for name in names}
 
     def atoms_of(self, molecules: NDArray) -> NDArray:
         """The atom rows of some molecules, in the order given."""
-        return _runs(self.sizes, molecules)
+        return run_rows(self.sizes, molecules)
 
     def take(self, molecules: NDArray) -> "Graphs":
         """A batch of some of the molecules, which may repeat."""
-        atoms, edges = self.atoms_of(molecules), _runs(self.edge_counts, molecules)
+        atoms, edges = self.atoms_of(molecules), run_rows(self.edge_counts, molecules)
         sizes, edge_counts = self.sizes[molecules], self.edge_counts[molecules]
-        shift = np.repeat(_starts(sizes) - _starts(self.sizes)[molecules], edge_counts)
+        shift = np.repeat(run_starts(sizes) - run_starts(self.sizes)[molecules], edge_counts)
         return Graphs(
             self.atoms[atoms],
             self.numbers[atoms],
@@ -107,7 +128,7 @@ def to_graphs(molecules: Sequence[Chem.Mol]) -> Graphs:
     atoms, bonds = map(np.concatenate, zip(_NO_TABLES, *tables, strict=True))
     atom_counts = np.array([len(table) for table, _ in tables], np.int64)
     edge_counts = 2 * np.array([len(table) for _, table in tables], np.int64)
-    shift = np.repeat(_starts(atom_counts), edge_counts)
+    shift = np.repeat(run_starts(atom_counts), edge_counts)
     return Graphs(
         atoms=_one_hot(atoms, _ATOM_COLUMNS),
         numbers=atoms[:, 0].copy(),
@@ -177,11 +198,12 @@ def _one_hot(table: NDArray, columns: dict[str, tuple[int, ...]]) -> NDArray:
     return (table[:, properties] == listed).astype(np.float32, order="C")
 
 
-def _starts(lengths: NDArray) -> NDArray:
+def run_starts(lengths: NDArray) -> NDArray:
+    """The first row of each run, in an array that consists of runs of these lengths."""
     return np.cumsum(lengths) - lengths
 
 
-def _runs(lengths: NDArray, chosen: NDArray) -> NDArray:
+def run_rows(lengths: NDArray, chosen: NDArray) -> NDArray:
     """The rows of the chosen runs, in an array that consists of runs of these lengths."""
-    shift = np.repeat(_starts(lengths)[chosen] - _starts(lengths[chosen]), lengths[chosen])
+    shift = np.repeat(run_starts(lengths)[chosen] - run_starts(lengths[chosen]), lengths[chosen])
     return np.arange(len(shift)) + shift

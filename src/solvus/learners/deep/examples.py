@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import torch
@@ -22,6 +22,21 @@ class Examples(Protocol):
     def __len__(self) -> int: ...
 
     def batch(self, rows: NDArray) -> Mapping[str, NDArray]: ...
+
+
+@runtime_checkable
+class Augmented(Protocol):
+    """Examples that give each epoch rows of its own."""
+
+    def draw(self, random: np.random.Generator) -> Examples: ...
+
+
+@runtime_checkable
+class Padded(Protocol):
+    """Examples whose batches are as wide as their widest row, so that like is batched with like."""
+
+    @property
+    def widths(self) -> NDArray: ...
 
 
 @dataclass(frozen=True)
@@ -58,9 +73,9 @@ def to_tensors(arrays: Mapping[str, NDArray], device: str = "cpu") -> Batch:
     }
 
 
-def input_names(network: torch.nn.Module) -> list[str]:
+def input_names(network: torch.nn.Module | type[torch.nn.Module]) -> list[str]:
     """The arrays that a network reads: the parameters of its `forward`."""
-    return list(inspect.signature(network.forward).parameters)
+    return [name for name in inspect.signature(network.forward).parameters if name != "self"]
 
 
 def run_network(network: torch.nn.Module, batch: Batch) -> Any:

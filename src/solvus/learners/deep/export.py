@@ -21,6 +21,10 @@ def export_onnx(network: torch.nn.Module, example: Mapping[str, NDArray]) -> byt
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs another package.
         warnings.simplefilter("ignore", DeprecationWarning)
+        # PyTorch Geometric's layers check their inputs' sizes, which a trace leaves out.
+        warnings.filterwarnings(
+            "ignore", category=torch.jit.TracerWarning, module="torch_geometric"
+        )
         torch.onnx.export(
             network.eval(),
             tuple(batch[name] for name in names),

@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,15 @@ from numpy.typing import NDArray
 
 from solvus.errors import SolvusError
 from solvus.learners.deep.checkpoints import Run, restore_checkpoint, save_checkpoint
-from solvus.learners.deep.examples import Batch, Examples, run_network, to_tensors
+from solvus.learners.deep.devices import choose_device, has_bfloat16
+from solvus.learners.deep.examples import (
+    Augmented,
+    Batch,
+    Examples,
+    Padded,
+    run_network,
+    to_tensors,
+)
 
 Loss = Callable[[Any, Batch], torch.Tensor]
 """The mean loss of a batch, from the network's output and the batch's arrays."""
@@ -29,7 +38,8 @@ class Settings:
 
     Attributes:
         patience: Stop after this many epochs without a better loss; None runs every epoch.
-        device: A PyTorch device, such as "cpu" or "cuda".
+        device: A PyTorch device, such as "cpu" or "cuda"; "auto" takes CUDA if there is one.
+        mixed_precision: Multiply in bfloat16 where the hardware can. Weights stay float32.
     """
 
     epochs: int = 100
@@ -39,6 +49,7 @@ class Settings:
     patience: int | None = None
     seed: int = 0
     device: str = "cpu"
+    mixed_precision: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,7 @@ def train(
     """
     if settings.epochs < 1 or not len(examples):
         raise SolvusError("training needs at least one epoch and one example")
-    _check_device(settings.device)
+    settings = replace(settings, device=choose_device(settings.device))
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         network = build().to(settings.device)
@@ -93,8 +104,10 @@ def mean_loss(
     network: torch.nn.Module, loss: Loss, examples: Examples, settings: Settings
 ) -> float:
     network.eval()
-    batches = _batches(examples, np.arange(len(examples)), settings)
-    total = sum(size * float(loss(run_network(network, batch), batch)) for size, batch in batches)
+    total = sum(
+        len(rows) * float(_batch_loss(network, loss, examples, rows, settings))
+        for rows in _batches(examples, np.arange(len(examples)), settings)
+    )
     return total / len(examples)
 
 
@@ -103,28 +116,44 @@ def _train_epoch(run: Run, loss: Loss, examples: Examples, settings: Settings) -
     epoch = len(run.losses)
     random = np.random.default_rng((settings.seed, epoch))
     torch.manual_seed(int(random.integers(2**32)))
-    steps = math.ceil(len(examples) / settings.batch_size)
+    if isinstance(examples, Augmented):
+        examples = examples.draw(random)
     batches = _batches(examples, random.permutation(len(examples)), settings)
+    if isinstance(examples, Padded):
+        random.shuffle(batches)
     run.network.train()
     total = 0.0
-    for step, (size, batch) in enumerate(batches):
-        progress = (epoch + (step + 0.5) / steps) / settings.epochs
+    for step, rows in enumerate(batches):
+        progress = (epoch + (step + 0.5) / len(batches)) / settings.epochs
         rate = min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
         for group in run.optimiser.param_groups:
             group["lr"] = settings.learning_rate * rate
         run.optimiser.zero_grad()
-        value = loss(run_network(run.network, batch), batch)
+        value = _batch_loss(run.network, loss, examples, rows, settings)
         value.backward()
         torch.nn.utils.clip_grad_norm_(run.network.parameters(), 1.0, foreach=True)
         run.optimiser.step()
-        total += size * value.item()
+        total += len(rows) * value.item()
     return total / len(examples)
 
 
-def _batches(examples: Examples, order: NDArray, settings: Settings) -> Iterator[tuple[int, Batch]]:
+def _batches(examples: Examples, order: NDArray, settings: Settings) -> list[NDArray]:
+    if isinstance(examples, Padded):
+        order = order[examples.widths[order].argsort(kind="stable")]
     # Batches of even size: a last batch of one would make a noisy step.
-    for rows in np.array_split(order, math.ceil(len(order) / settings.batch_size)):
-        yield len(rows), to_tensors(examples.batch(rows), settings.device)
+    return np.array_split(order, math.ceil(len(order) / settings.batch_size))
+
+
+def _batch_loss(
+    network: torch.nn.Module, loss: Loss, examples: Examples, rows: NDArray, settings: Settings
+) -> torch.Tensor:
+    batch = to_tensors(examples.batch(rows), settings.device)
+    precision: AbstractContextManager = nullcontext()
+    if settings.mixed_precision and has_bfloat16(settings.device):
+        precision = torch.autocast(torch.device(settings.device).type, torch.bfloat16)
+    with precision:
+        output = run_network(network, batch)
+    return loss(output, batch)
 
 
 def _record(run: Run, loss: float) -> None:
@@ -145,13 +174,6 @@ def _finished(losses: list[float], settings: Settings) -> bool:
         if epochs_since_best >= settings.patience:
             return True
     return len(losses) >= settings.epochs
-
-
-def _check_device(device: str) -> None:
-    try:
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise SolvusError(f"PyTorch cannot use the device {device!r} here; try 'cpu'") from error
 
 
 def _fingerprint(

@@ -1,0 +1,45 @@
+"""What the structure networks share: their training defaults, and the way from atoms to a value."""
+
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from solvus.learners.deep.encoder import sum_by_molecule
+
+_USUAL_ATOMS = 20
+
+
+class Regressor(nn.Module):
+    """A network with one value a molecule. The parameters of `forward` name its inputs."""
+
+    learning_rate: ClassVar[float] = 1e-3
+    mixed_precision: ClassVar[bool] = True
+    reach: ClassVar[float] = 0.0  # Å, within which atoms form a pair
+
+
+def pool(states: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
+    """The sum of each molecule's atom states, scaled to about one atom's; [molecules, width]."""
+    return sum_by_molecule(states.float(), owners, sizes) / _USUAL_ATOMS
+
+
+class Head(nn.Module):
+    """From [molecules + 1, width] to [molecules]: the filler molecule is dropped.
+
+    Its units keep a slope below zero, so that noisy labels cannot leave it a constant.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.Linear(width, 200),
+            nn.LeakyReLU(0.05),
+            nn.Linear(200, 100),
+            nn.LeakyReLU(0.05),
+            nn.Linear(100, 1),
+        )
+
+    def forward(self, summaries: Tensor) -> Tensor:
+        # bfloat16 would round a value to two or three digits.
+        with torch.autocast(summaries.device.type, enabled=False):
+            return self.layers(summaries.float())[:-1, 0]
