@@ -111,3 +111,7 @@ def test_any_text_gives_a_stable_molecule_or_a_reason(text):
         return
     assert molecule.molar_mass > 0
     assert parse_molecule(molecule.solid_smiles).identity == molecule.identity
+
+
+def test_a_bare_proton_is_never_the_parent():
+    assert parse_molecule("[H+].[Br-]").smiles == "Br"

@@ -96,8 +96,9 @@ def _usual_partners() -> frozenset[str]:
 def choose_parent(fragments: Sequence[str]) -> str:
     """The organic fragment that is not a usual counter-ion; among equals, the largest."""
 
-    def claim(smiles: str) -> tuple[bool, bool, int, str]:
+    def claim(smiles: str) -> tuple[bool, bool, bool, int, str]:
         atoms = [atom.GetSymbol() for atom in Chem.MolFromSmiles(smiles).GetAtoms()]
-        return "C" in atoms, _flat(smiles) not in _usual_partners(), len(atoms), smiles
+        is_heavy = set(atoms) != {"H"}
+        return is_heavy, "C" in atoms, _flat(smiles) not in _usual_partners(), len(atoms), smiles
 
     return max(fragments, key=claim)
