@@ -1,5 +1,6 @@
 """BigSolDB as a dataset."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,18 @@ _SOURCE_COLUMNS = ("doi", "Source", "origin")
 
 def load_bigsoldb(path: Path) -> Dataset:
     """From a data folder, or from the file as its authors publish it."""
-    table = read_table(path / IN_DATA_FOLDER if path.is_dir() else path, Columns())
+    return load_published(path / IN_DATA_FOLDER if path.is_dir() else path, _SOURCE_COLUMNS)
+
+
+def load_published(path: Path, source_columns: Sequence[str]) -> Dataset:
+    """A table from the literature, in which the rows of one source are a series."""
+    table = read_table(path, Columns())
     read = read_measurements(table, Columns())
     if read.remarks.errors:
         log.warning("%s", read.remarks.summary(table))
     rows = read.measurements
     sources = (
-        table.frame.select(pl.coalesce(name for name in _SOURCE_COLUMNS if name in table.frame))
+        table.frame.select(pl.coalesce(name for name in source_columns if name in table.frame))
         .to_series()
         .to_list()
     )

@@ -37,8 +37,8 @@ def test_the_isomer_taken_is_said(text, isomer):
     [
         ("etanol", "did you mean 'ethanol'"),
         ("NCS", "abbreviation"),
-        ("ethanol:water 70:30 v/v", "mixture"),
-        ("70% ethanol", "mixture"),
+        ("ethanol:water", "no ratio"),
+        ("70% ethanol", "no basis"),
         ("CCO.O", "several components"),
     ],
 )

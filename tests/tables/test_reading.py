@@ -108,7 +108,7 @@ def test_two_sheets_of_data_need_a_choice(write):
         ("m.csv", "solvent,solubility (x)\n", "no rows"),
         ("m.csv", 'smiles,name\nCCO,"5 inch\nCCN,amine\n', "line 2: a quotation mark"),
         ("m.csv", "a,b\n1,2\n", "no solubility column"),
-        ("m.csv", "w1,293.15,298.15\n0.1,2,3\n", "grid"),
+        ("m.csv", "w1,293.15,298.15\n0.1,2,3\n", "--measured-solvent ethanol:water"),
         ("m.csv", b"PK\x03\x04rest", "workbook"),
         ("m.csv.gz", gzip.compress(CLEAN.encode())[:-9], "cannot read"),
         ("m.xlsx", "not a workbook", "damaged"),

@@ -11,10 +11,9 @@ from solvus.errors import SolvusError
 from solvus.models.conditions import MELTING_POINT, dataset_of
 from solvus.process.cautions import add_table_cautions, suspect_melting_point
 from solvus.progress import log
-from solvus.tables.columns import find_column, required_column
+from solvus.tables.columns import find_column, required_column, share_columns
 from solvus.tables.conditions import (
     read_fusion,
-    read_solvents,
     read_temperatures,
     temperature_scale,
 )
@@ -22,7 +21,9 @@ from solvus.tables.headers import ROLES, read_header
 from solvus.tables.measurements import MeasuredTable, read_measurements
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
+from solvus.tables.solvents import read_solvents
 from solvus.tables.table import Remarks, Table
+from solvus.tables.unfolding import unfolded
 
 _MEASUREMENT_SCHEMA = {
     "solute": pl.String,
@@ -61,7 +62,7 @@ def check(
         **columns: How to read the table; see `solvus.tables.options.Columns`.
     """
     reading = Columns(**columns)
-    table = read_table(source, reading)
+    table = unfolded(read_table(source, reading), reading)
     roles = {role: column for role in ROLES if (column := find_column(table, role, reading))}
     read = None
     if "solubility" in roles or "solute" not in roles:
@@ -83,7 +84,7 @@ def check(
         rows = rows.drop("solute")
     if strict and remarks.errors:
         raise SolvusError(remarks.summary(table))
-    return Checked(_describe_columns(table, roles, rows), rows)
+    return Checked(_describe_columns(table, reading, roles, rows), rows)
 
 
 def _measurement_rows(read: MeasuredTable) -> tuple[pl.DataFrame, Remarks]:
@@ -125,7 +126,9 @@ def _structure_rows(table: Table, columns: Columns) -> tuple[pl.DataFrame, Remar
     return pl.DataFrame(rows), remarks
 
 
-def _describe_columns(table: Table, roles: dict[str, str], rows: pl.DataFrame) -> pl.DataFrame:
+def _describe_columns(
+    table: Table, columns: Columns, roles: dict[str, str], rows: pl.DataFrame
+) -> pl.DataFrame:
     units = {"fusion_enthalpy": "kJ/mol"}
     if "unit" in rows.columns:
         units["solubility"] = ", ".join(rows["unit"].drop_nulls().unique(maintain_order=True))
@@ -136,6 +139,10 @@ def _describe_columns(table: Table, roles: dict[str, str], rows: pl.DataFrame) -
     if column := roles.get("melting_point"):
         units["melting_point"] = SCALE_NAMES[read_header(column).scale or "C"]
     role_of = {column: role for role, column in roles.items()}
+    for column, share in share_columns(table, columns).items():
+        whose = f"solvent {share.of + 1}" if isinstance(share.of, int) else share.of.name
+        role_of[column] = role = f"{'percentage' if share.whole == 100 else 'share'} of {whose}"
+        units[role] = share.basis or "as marked in each cell"
     return pl.DataFrame(
         [
             (

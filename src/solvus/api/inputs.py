@@ -23,6 +23,7 @@ from solvus.tables.measurements import read_measurements
 from solvus.tables.options import Columns
 from solvus.tables.reading import read_text
 from solvus.tables.table import Remarks, Table
+from solvus.tables.unfolding import unfolded
 
 _MOST_REMARKS_SHOWN = 20
 
@@ -68,6 +69,7 @@ def read_measured(
     strict: bool,
 ) -> Measured:
     """A table of measurements. Rows that cannot be used are reported, or with `strict` refused."""
+    table = unfolded(table, columns)
     if (
         temperature is None
         and not may_assume_room
@@ -90,7 +92,7 @@ def read_measured(
     report(table, read.remarks)
     measurements = with_form(measurements, form) if form else measurements
     fusion = {MELTING_POINT: read.melting_points, FUSION_ENTHALPY: read.fusion_enthalpies}
-    return Measured.of(measurements, len(table), fusion | features)
+    return Measured.of(measurements, table.lines, fusion | features)
 
 
 def model_columns(table: Table, model: Model, remarks: Remarks) -> dict[str, Floats]:
@@ -116,7 +118,7 @@ def report_use(table: Table, measured: Measured) -> None:
         )
     else:
         log.info("%s: %d measurement%s read", table.name, total, "s" * (total > 1))
-    report(table, measured.remarks)
+    report(replace(table, lines=measured.lines), measured.remarks)
 
 
 def report(table: Table, remarks: Remarks) -> None:

@@ -20,13 +20,14 @@ from solvus.models.recipes import Recipe
 from solvus.process.cautions import add_mechanism_failures, add_table_cautions
 from solvus.process.evidence import with_form
 from solvus.progress import log
-from solvus.tables.columns import find_column, named_column
+from solvus.tables.columns import find_column, named_column, share_columns
 from solvus.tables.conditions import read_feature
 from solvus.tables.headers import ROLES, header_key
 from solvus.tables.measurements import MeasuredTable, Measurement, read_measurements
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
+from solvus.tables.unfolding import unfolded
 from solvus.validation.study import Study
 from solvus.validation.table_checks import disguised_target
 
@@ -47,7 +48,7 @@ def read_study(
     source: Source, recipes: Sequence[Recipe], options: StudyOptions
 ) -> tuple[Study, list[Inputs], pl.DataFrame]:
     """The usable rows, each recipe's inputs, and the remarks on the table's rows."""
-    table = read_table(source, options.columns)
+    table = unfolded(read_table(source, options.columns), options.columns)
     chosen = [_chosen_columns(table, recipe, options.columns) for recipe in recipes]
     baseline = named_column(table, options.baseline) if options.baseline else None
     read = read_measurements(
@@ -103,6 +104,7 @@ def _chosen_columns(
 ) -> tuple[list[str], list[str], list[str]]:
     """The solute's, the solvent's and the row's own columns that a recipe asks for."""
     roles = {find_column(table, role, columns) for role in ROLES}
+    roles.update(share_columns(table, columns))
     has_patterns = recipe.solute_columns or recipe.solvent_columns
     numeric = [
         name
@@ -142,7 +144,7 @@ def _learnable(read: MeasuredTable, form: str | None) -> list[Measurement]:
         elif each.bound or each.buffer or (each.is_solvate and not each.solute.partners):
             read.remarks.warn(
                 each.row,
-                "not used: only exact values of the neat solid in a pure solvent train a model",
+                "not used: only exact values of the neat solid, outside buffers, train a model",
             )
             chosen.remove(each.row)
     rows = [
@@ -160,7 +162,7 @@ def _learnable(read: MeasuredTable, form: str | None) -> list[Measurement]:
                 f"pooled with the form {quoted(forms[each.solute])}; choose one with --form",
             )
     if not rows and not read.remarks.errors:
-        raise SolvusError(f"{read.table.name} has no exact value of a neat solid in a pure solvent")
+        raise SolvusError(f"{read.table.name} has no exact value of a neat solid outside a buffer")
     return rows
 
 

@@ -149,7 +149,7 @@ def solute_amounts(solute: Molecule) -> Amounts:
 
 
 def solvent_amounts(solvent: Solvent, kelvins: ArrayLike) -> Amounts:
-    grams = solvent.molecule.molar_mass
+    grams = solvent.molar_mass
     return Amounts(grams, grams / solvent.density(kelvins))
 
 

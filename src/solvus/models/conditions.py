@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvus.arrays import Floats, Indices, factorise, first_rows, group_rows
+from solvus.arrays import Floats, Indices, factorise, first_rows, group_rows, joint_codes
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K
 from solvus.chemistry.units import Amounts, solvent_amounts
 from solvus.descriptors.families import describe
+from solvus.models.makeup import Makeup
 from solvus.sampling.folds import fold_of, short_hash
 from solvus.tables.measurements import Measurement
 
@@ -109,7 +110,39 @@ class Conditions:
         return np.hstack([nothing, *(self._described[family] for family in families)])
 
     def solvent_descriptors(self, families: Sequence[str]) -> Floats:
-        return _describe_solvents(tuple(self.solvents), tuple(families))
+        """A mixture's are the mean of its parts'."""
+        return self.makeup.averaged(self.makeup.descriptors(families))
+
+    @cached_property
+    def makeup(self) -> Makeup:
+        return Makeup.of(self.solvents)
+
+    @property
+    def has_mixtures(self) -> bool:
+        return bool(self.makeup.is_mixed.any())
+
+    def pure_ends(self) -> tuple["Conditions", Indices]:
+        """The rows in pure solvents that these lie between, each once, and their places (rows, 2).
+
+        Only the melting data go with them, since other columns may depend on the solvent.
+        """
+        melting = {name: self.column(name) for name in (MELTING_POINT, FUSION_ENTHALPY)}
+        states = np.nan_to_num(np.column_stack([self.solute, self.kelvin, *melting.values()]))
+        state = np.unique(states, axis=0, return_inverse=True)[1].reshape(-1, 1)
+        parts = self.makeup.parts[self.solvent]
+        _, first, ends = np.unique(
+            joint_codes(state, parts).ravel(), return_index=True, return_inverse=True
+        )
+        rows = first // 2
+        pure = replace(
+            self,
+            solvents=self.makeup.liquids,
+            solute=self.solute[rows],
+            solvent=parts.ravel()[first],
+            kelvin=self.kelvin[rows],
+            columns={name: values[rows] for name, values in melting.items()},
+        )
+        return pure, ends.reshape(-1, 2)
 
     @cached_property
     def solute_keys(self) -> Indices:
@@ -118,7 +151,7 @@ class Conditions:
 
     @cached_property
     def solvent_keys(self) -> Indices:
-        return np.array([short_hash(each.molecule.smiles) for each in self.solvents], np.intp)
+        return np.array([short_hash(each.key) for each in self.solvents], np.intp)
 
     @cached_property
     def identities(self) -> Indices:
@@ -146,11 +179,6 @@ def conditions_of(measurements: Sequence[Measurement], columns: Mapping[str, Flo
         [each.kelvin for each in measurements],
         {name: values[rows] for name, values in columns.items()},
     )
-
-
-@lru_cache(maxsize=64)
-def _describe_solvents(solvents: tuple[Solvent, ...], families: tuple[str, ...]) -> Floats:
-    return describe([solvent.molecule for solvent in solvents], families)
 
 
 @dataclass(frozen=True)

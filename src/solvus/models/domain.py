@@ -58,7 +58,10 @@ class Domain:
         distances = _distances(solutes, solutes, identities[:, None] == identities)
         elements = Counter(symbol for each in conditions.solutes for symbol in each.formula)
         sizes = [each.parent.GetNumHeavyAtoms() for each in conditions.solutes]
-        one_per_pair = first_rows(conditions.pair)
+        makeup = conditions.makeup
+        in_liquid = (
+            makeup.parts[conditions.solvent] + len(makeup.liquids) * conditions.solute[:, None]
+        )
         return cls(
             families=list(families),
             scaler=scaler,
@@ -73,8 +76,8 @@ class Domain:
                 int(size) for size in np.quantile(sizes, [0.002, 0.998], method="nearest")
             ],
             salt_count=sum(each.is_salt for each in conditions.solutes),
-            solvent_keys=conditions.solvent_keys,
-            solvent_counts=np.bincount(conditions.solvent[one_per_pair]),
+            solvent_keys=makeup.keys,
+            solvent_counts=np.bincount(np.unique(in_liquid) % len(makeup.liquids)),
             kelvins=np.quantile(conditions.kelvin, [0.01, 0.99], method="nearest").tolist(),
         )
 
@@ -99,8 +102,13 @@ class Domain:
         return _distances(features, self.solutes, hidden) / self.usual_distance
 
     def solutes_known_in(self, conditions: Conditions) -> Indices:
-        """For each solvent, the number of training solutes that were measured in it."""
-        return (conditions.solvent_keys[:, None] == self.solvent_keys) @ self.solvent_counts
+        """For each solvent, the number of training solutes that were measured in it.
+
+        A mixture is known as well as its less known part.
+        """
+        makeup = conditions.makeup
+        counts = (makeup.keys[:, None] == self.solvent_keys) @ self.solvent_counts
+        return np.asarray(counts[makeup.parts].min(axis=1))
 
     def has_seen(self, conditions: Conditions) -> Mask:
         """Whether each row's solute was in the training data, as any salt or stereoisomer."""

@@ -33,6 +33,8 @@ class Forecast:
     Attributes:
         covariance: The matrix between two sets of rows, all of one solute.
         solvent: A number for each row's solvent.
+        relinearised: If the belief is a tangent to something that is not linear, as for mixtures:
+            the tangent at the posterior that has these measured rows and these weights.
     """
 
     mean: Floats
@@ -41,6 +43,7 @@ class Forecast:
     noise: Noise
     solvent: Indices
     warmth: Floats
+    relinearised: Callable[[Indices, Floats], "Forecast"] | None = None
 
     def measured_covariance(self, rows: Indices, series: Indices) -> Floats:
         """The covariance of measurements of these rows, their errors included."""

@@ -49,7 +49,7 @@ class Inputs:
 
     def unit_shift(self, conditions: Conditions) -> Floats:
         solutes = np.log10([each.molar_mass for each in conditions.solutes])[conditions.solute]
-        solvents = np.log10([each.molecule.molar_mass for each in conditions.solvents])
+        solvents = np.log10([each.molar_mass for each in conditions.solvents])
         return self.counts_grams[0] * solutes - self.counts_grams[1] * solvents[conditions.solvent]
 
     def solutes(self, conditions: Conditions) -> Floats:

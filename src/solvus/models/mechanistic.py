@@ -10,6 +10,7 @@ from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import match_solvent
 from solvus.chemistry.temperatures import celsius
 from solvus.cosmo import (
+    Profiles,
     fusion_properties,
     ln_ideal_solubility,
     sigma_profiles,
@@ -47,13 +48,19 @@ class Cosmo:
         if _PREDICTED in conditions.columns:
             return conditions
         parents = [each.parent for each in conditions.solutes]
-        liquids = [each.molecule.parent for each in conditions.solvents]
+        makeup = conditions.makeup
+        liquids = [each.molecule.parent for each in makeup.liquids]
         with executor(self.jobs if self.surface == "xtb" else 1) as pool:
             profiles = sigma_profiles([*parents, *liquids], self.surface, pool)
+        solvents = len(parents) + conditions.solvent
+        if conditions.has_mixtures:
+            fractions = np.column_stack([makeup.mole_fraction, 1 - makeup.mole_fraction])
+            blends = profiles.mix(len(parents) + makeup.parts, fractions)
+            profiles, solvents = Profiles.join([profiles, blends]), solvents + len(liquids)
         melting_points, enthalpies = _fusion(conditions)
         fusion = conditions.kelvin, melting_points, enthalpies
         equilibria = solid_liquid_equilibrium(
-            profiles, conditions.solute, len(parents) + conditions.solvent, *fusion, self.constants
+            profiles, conditions.solute, solvents, *fusion, self.constants
         )
         is_single = np.array([each.is_single_component for each in conditions.solutes])
         columns = {
@@ -102,7 +109,8 @@ def failures(solved: Conditions) -> Iterator[tuple[int, str]]:
     """The rows that have no COSMO prediction, with the reason."""
     for row in np.flatnonzero(np.isnan(solved.columns[_PREDICTED])):
         solute, solvent = solved.solutes[solved.solute[row]], solved.solvents[solved.solvent[row]]
-        reason = out_of_scope(solute) or out_of_scope(solvent.molecule)
+        molecules = solute, *(each.molecule for each in solvent.parts)
+        reason = next(filter(None, map(out_of_scope, molecules)), None)
         yield int(row), reason or "COSMO found no surface or no equilibrium for this pair"
 
 

@@ -14,6 +14,7 @@ from solvus.models.residuals import fit_residuals
 
 if TYPE_CHECKING:
     from solvus.models.mechanistic import Cosmo
+    from solvus.models.mixing import MixingLayer
 
 
 class Prior(Protocol):
@@ -35,6 +36,7 @@ class Model:
         about: The name, provenance and credit.
         cosmo: The mechanistic model that it is, or that it takes features from.
         columns: The columns that a table must have for this model.
+        learned_mixtures: Whether its table had mixtures, so that it takes them as they are.
     """
 
     prior: Prior
@@ -44,6 +46,7 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
     cosmo: "Cosmo | None" = None
+    learned_mixtures: bool = False
 
     def __repr__(self) -> str:
         return (
@@ -54,7 +57,17 @@ class Model:
         """With the mechanistic results that the model needs, so that they are found only once."""
         return self.cosmo.solved(conditions) if self.cosmo else conditions
 
-    def forecast(self, conditions: Conditions) -> Forecast:
+    def forecast(self, conditions: Conditions, layer: "MixingLayer | None" = None) -> Forecast:
+        """The belief about each row. Mixtures pass through `layer`, by default the shipped one."""
+        # A column of the user's describes a row's own solvent, and cannot be had for its parts.
+        if self.learned_mixtures or self.columns or not conditions.has_mixtures:
+            return self._direct_forecast(conditions)
+        from solvus.models.mixing import shipped_layer
+
+        own_mean = self.prior.predict(conditions) if self.prior == self.cosmo else None
+        return (layer or shipped_layer()).forecast(conditions, self._direct_forecast, own_mean)
+
+    def _direct_forecast(self, conditions: Conditions) -> Forecast:
         conditions = self.prepared(conditions)
         return self.process.forecast(conditions, self.prior.predict(conditions), self.domain)
 

@@ -12,6 +12,7 @@ from solvus.models.forecast import Forecast
 CONTRADICTION_SIGMAS = 3.5
 CONTRADICTION_LOG_UNITS = 0.3
 _SWEEPS = 50
+_GAUSS_NEWTON_STEPS = 2
 _UNINFORMATIVE = 1e8
 
 
@@ -59,6 +60,14 @@ class Posterior:
 
 
 def refine(forecast: Forecast, evidence: Evidence) -> Posterior:
+    posterior = _conditioned(forecast, evidence)
+    for _ in range(_GAUSS_NEWTON_STEPS):
+        if relinearised := posterior.forecast.relinearised:
+            posterior = _conditioned(relinearised(evidence.rows, posterior.weights), evidence)
+    return posterior
+
+
+def _conditioned(forecast: Forecast, evidence: Evidence) -> Posterior:
     covariance = forecast.measured_covariance(evidence.rows, evidence.series)
     covariance += np.diag(evidence.variances)
     residuals: Floats = evidence.values - forecast.mean[evidence.rows]

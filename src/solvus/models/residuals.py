@@ -108,7 +108,7 @@ class ResidualProcess:
 
 def fit_residuals(data: Dataset, unseen: Floats, domain: Domain) -> ResidualProcess:
     """Learn the process from `unseen`: the prior's predictions for solutes that it never saw."""
-    scaler = _catalogue_scaler()
+    scaler = catalogue_scaler()
     solvents, rows = _describe(data.conditions, unseen, domain, scaler, as_unseen=True)
     residuals = data.values - unseen
 
@@ -129,7 +129,7 @@ def fit_residuals(data: Dataset, unseen: Floats, domain: Domain) -> ResidualProc
 
 
 @cache
-def _catalogue_scaler() -> Scaler:
+def catalogue_scaler() -> Scaler:
     # Scaled on the catalogue, so that a table of three alcohols does not make them seem far apart.
     return Scaler.fit(describe([each.molecule for each in catalogue()], SOLVENT_FAMILIES))
 

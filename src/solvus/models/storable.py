@@ -17,4 +17,9 @@ SOLVENT_MODELS = {
     "Described": "models.residuals",
     "RowTraits": "models.residuals",
     "Cosmo": "models.mechanistic",
+    "MixedPrior": "models.mixing",
+    "MixingLayer": "models.mixing",
+    "ExcessPrior": "models.excess",
+    "Systems": "models.excess",
+    "Blend": "models.blends",
 }

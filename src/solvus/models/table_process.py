@@ -1,11 +1,12 @@
 """An exact Gaussian process across the solutes of a user's table.
 
 On its own it is the `gp` recipe. Around a shipped prior it adapts that model: the prior stays
-frozen, its residual process joins the kernel, and the table teaches what is left.
+frozen, its residual process joins the kernel, and the table teaches what is left. The table's own
+kernel sees a mixture as a solvent with the mean descriptors of its parts.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,13 @@ from solvus.learners import pair_kernel
 from solvus.learners.gaussian import Settings, held_out, invert
 from solvus.learners.pair_kernel import Pairs
 from solvus.learners.scaling import Scaler
+from solvus.models.blends import Blend, between_ends, excess_covariance, excess_variance
 from solvus.models.conditions import Conditions, Dataset, warmth
 from solvus.models.domain import Domain
 from solvus.models.forecast import Forecast, Noise
 from solvus.models.inputs import Inputs
-from solvus.models.model import Model
+from solvus.models.mixing import MixedPrior, blended_covariance
+from solvus.models.model import Model, Prior
 from solvus.models.residuals import Described, ResidualProcess
 
 MAX_ROWS = 10_000
@@ -47,13 +50,18 @@ class TableRows:
     Attributes:
         described: The same rows for the base model's residual process, if there is one.
         is_seen: Whether the base model was trained on each row's solute.
+        blend: If some rows are of mixtures: how all are made of the pure rows in `described`.
     """
 
     pairs: Pairs
     described: Described | None
     is_seen: Mask
+    blend: Blend | None = None
 
     def take(self, rows: Indices) -> "TableRows":
+        if self.blend:
+            blend = self.blend.take(rows)
+            return TableRows(self.pairs.take(rows), self.described, self.is_seen[rows], blend)
         described = self.described.take(rows) if self.described else None
         return TableRows(self.pairs.take(rows), described, self.is_seen[rows])
 
@@ -69,12 +77,13 @@ class Encoder:
     spreads: Floats
     base: ResidualProcess | None
     base_domain: Domain | None
+    base_prior: MixedPrior | None = None
 
     @classmethod
     def fit(
-        cls, inputs: Inputs, conditions: Conditions, prior: Floats, base: Model | None
+        cls, inputs: Inputs, conditions: Conditions, prior: Prior, base: Model | None
     ) -> "Encoder":
-        covariates = _covariates(inputs, conditions, prior, base is not None)
+        covariates = _covariates(inputs, conditions, prior.predict(conditions), base is not None)
         process = base.process if base else None
         assert process is None or isinstance(process, ResidualProcess)
         return cls(
@@ -85,6 +94,7 @@ class Encoder:
             np.where(covariates.std(axis=0) > 1e-9, covariates.std(axis=0), 1.0),
             process,
             base.domain if base else None,
+            prior if isinstance(prior, MixedPrior) else None,
         )
 
     def __call__(self, conditions: Conditions, prior: Floats) -> TableRows:
@@ -105,16 +115,36 @@ class Encoder:
         )
         if self.base is None or self.base_domain is None:
             return TableRows(pairs, None, np.zeros(len(conditions), bool))
+        is_seen, blend = self.base_domain.has_seen(conditions), None
+        if self.base_prior and conditions.has_mixtures:
+            conditions, prior, blend = self.base_prior.blended(conditions)
         described = self.base.describe(conditions, prior, self.base_domain)
-        return TableRows(pairs, described, self.base_domain.has_seen(conditions))
+        return TableRows(pairs, described, is_seen, blend)
 
     def base_terms(self, left: TableRows, right: TableRows) -> list[Floats]:
         """The base's covariance within solutes that are new to it, and within those it has seen."""
         if self.base is None or left.described is None or right.described is None:
             return []
         same = left.pairs.keys[left.pairs.solute, None] == right.pairs.keys[right.pairs.solute]
-        within = self.base.between(left.described, right.described) * same
+        within = blended_covariance(
+            left.blend or np.arange(len(left.is_seen)),
+            right.blend or np.arange(len(right.is_seen)),
+            partial(_between, self.base, left.described, right.described),
+        )
+        if self.base_prior and left.blend and right.blend:
+            within += excess_covariance(self.base_prior.layer.settings, left.blend, right.blend)
+        within *= same
         return [within * ~right.is_seen, within * right.is_seen]
+
+    def base_variance(self, rows: TableRows) -> Floats:
+        """The diagonal of the sum of `base_terms`."""
+        assert self.base and rows.described
+        variance = self.base.variance(rows.described)
+        if not (self.base_prior and rows.blend):
+            return variance
+        covariance = partial(_between, self.base, rows.described, rows.described)
+        of_ends = rows.blend.variance(variance, between_ends(rows.blend.ends, covariance))
+        return of_ends + excess_variance(self.base_prior.layer.settings, rows.blend)
 
 
 @dataclass(frozen=True)
@@ -134,10 +164,10 @@ class TableProcess:
 
     @classmethod
     def learn(
-        cls, inputs: Inputs, data: Dataset, prior: Floats, base: Model | None
+        cls, inputs: Inputs, data: Dataset, prior: Prior, base: Model | None
     ) -> "TableProcess":
         encoder = Encoder.fit(inputs, data.conditions, prior, base)
-        known, residuals, series = _encoded(encoder, data, prior)
+        known, residuals, series = _encoded(encoder, data, prior.predict(data.conditions))
 
         def fixed(rows: Indices) -> Floats:
             block = known.take(rows)
@@ -183,7 +213,7 @@ class TableProcess:
         variance = pair_kernel.variance(self.settings, new.pairs) - (gains * cross).sum(axis=1)
         if self.encoder.base and new.described:
             sizes = np.exp(self.settings["fixed_sizes"][1 + new.is_seen])
-            variance += sizes * self.encoder.base.variance(new.described)
+            variance += sizes * self.encoder.base_variance(new)
 
         def covariance(left: Indices, right: Indices) -> Floats:
             return self.covariance(new.take(left), new.take(right)) - gains[left] @ cross[right].T
@@ -223,6 +253,12 @@ def require_size(data: Dataset) -> None:
             f"the Gaussian recipes take at most {MAX_ROWS:,} rows, and the table has "
             f"{len(data):,}; keep fewer temperatures of each series, or use the recipe rf"
         )
+
+
+def _between(
+    base: ResidualProcess, left: Described, right: Described, ours: Indices, theirs: Indices
+) -> Floats:
+    return base.between(left.take(ours), right.take(theirs))
 
 
 def _encoded(encoder: Encoder, data: Dataset, prior: Floats) -> tuple[TableRows, Floats, Indices]:

@@ -11,6 +11,7 @@ from solvus.models.calibration import interval_factor
 from solvus.models.conditions import Dataset
 from solvus.models.domain import Domain
 from solvus.models.inputs import Inputs
+from solvus.models.mixing import MixedPrior, shipped_layer
 from solvus.models.model import Model, Prior, calibrated
 from solvus.models.recipes import Recipe
 from solvus.models.regression import fit_and_predict, fit_regressor, learning_table, new_regressor
@@ -42,8 +43,8 @@ def require_trainable(recipe: Recipe, data: Dataset) -> None:
 def fit_gaussian(recipe: Recipe, inputs: Inputs, data: Dataset) -> tuple[Prior, TableProcess]:
     base = base_model(recipe)
     constant = float(np.mean(data.values - inputs.offset(data.conditions)))
-    prior = base.prior if base else OffsetPrior(inputs, constant)
-    return prior, TableProcess.learn(inputs, data, prior.predict(data.conditions), base)
+    prior = MixedPrior(base.prior, shipped_layer()) if base else OffsetPrior(inputs, constant)
+    return prior, TableProcess.learn(inputs, data, prior, base)
 
 
 def train_model(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None) -> Model:
@@ -52,7 +53,11 @@ def train_model(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None)
     train = _train_gaussian if recipe.is_gaussian else partial(_train_regressor, jobs=jobs)
     about = {"name": recipe.name, "rows": len(data)}
     return replace(
-        train(recipe, inputs, data, domain), about=about, columns=inputs.columns, cosmo=inputs.cosmo
+        train(recipe, inputs, data, domain),
+        about=about,
+        columns=inputs.columns,
+        cosmo=inputs.cosmo,
+        learned_mixtures=data.conditions.has_mixtures,
     )
 
 

@@ -4,6 +4,7 @@ from itertools import chain
 
 import numpy as np
 
+from solvus.arrays import group_rows
 from solvus.chemistry.ionisation import ionisable_as
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
@@ -27,10 +28,12 @@ def suspect_melting_point(solute: Molecule, kelvin: float) -> str:
 
 
 def add_cautions(conditions: Conditions, remarks: Remarks) -> None:
-    for index, solvent in enumerate(conditions.solvents):
-        rows = np.flatnonzero(conditions.solvent == index)
+    for rows in group_rows(conditions.solvent):
+        solvent = conditions.solvents[conditions.solvent[rows[0]]]
+        # A mixture's freezing point errs on the warm side.
+        freezes = "freezes at" if len(solvent.parts) == 1 else "may freeze below"
         for row in rows[solvent.is_frozen(conditions.kelvin[rows])]:
-            remarks.warn(row, f"{solvent.name} freezes at {celsius(solvent.melting_point):.0f} °C")
+            remarks.warn(row, f"{solvent.name} {freezes} {celsius(solvent.melting_point):.0f} °C")
         for row in rows[solvent.is_boiling(conditions.kelvin[rows])]:
             boils = celsius(solvent.boiling_point)
             remarks.warn(row, f"above the boiling point of {solvent.name} ({boils:.0f} °C)")

@@ -96,7 +96,7 @@ def _form_key(form: str) -> str:
 
 
 def _is_solvate_of(solid: Molecule, solute: Molecule, solvent: Solvent) -> bool:
-    liquids = ("O", solvent.molecule.smiles)
+    liquids = ("O", *(each.molecule.smiles for each in solvent.parts))
     dried = Molecule(solid.smiles, tuple(part for part in solid.partners if part not in liquids))
     return solid != solute and dried == solute
 
@@ -105,7 +105,7 @@ def _without_repeats(measurements: Sequence[Measurement], remarks: Remarks) -> l
     distinct: dict[tuple, Measurement] = {}
     for each in measurements:
         key = (
-            each.solvent.molecule.smiles,
+            each.solvent.key,
             round(each.kelvin, 6),
             round(each.log_ratio, 9),
             each.bound,
@@ -146,7 +146,7 @@ def _by_solvent(
         }
         if each.solvent in measured_directly:
             remarks.warn(
-                each.row, f"not used: the neat solid is measured in pure {each.solvent.name} too"
+                each.row, f"not used: the neat solid is measured in plain {each.solvent.name} too"
             )
         elif len(kinds) > 1:
             remarks.warn(

@@ -23,22 +23,23 @@ class Measured:
     """Measurements by the identity of their compound.
 
     As they are used, `remarks` collects what there is to say of their rows, and `met` the compounds
-    that were asked about.
+    that were asked about. `lines` are the rows' places in their file; a grid's cells share them.
     """
 
     by_identity: dict[str, list[Measurement]] = field(default_factory=dict)
     remarks: Remarks = field(default_factory=lambda: Remarks(0))
     columns: dict[str, Floats] = field(default_factory=dict)
     met: set[str] = field(default_factory=set)
+    lines: Sequence[int] = ()
 
     @classmethod
     def of(
-        cls, measurements: Sequence[Measurement], count: int, columns: dict[str, Floats]
+        cls, measurements: Sequence[Measurement], lines: Sequence[int], columns: dict[str, Floats]
     ) -> "Measured":
         by_identity: dict[str, list[Measurement]] = {}
         for each in measurements:
             by_identity.setdefault(each.solute.identity, []).append(each)
-        return cls(by_identity, Remarks(count), columns)
+        return cls(by_identity, Remarks(len(lines)), columns, lines=lines)
 
 
 def with_stated_melting(conditions: Conditions, measured: Measured) -> Conditions:

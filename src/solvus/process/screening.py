@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from solvus.chemistry.liquids import PureSolvent
+from solvus.chemistry.mixture_names import continues_a_mixture
 from solvus.chemistry.solvents import Solvent, SolventMatch, catalogue, match_solvent
 from solvus.errors import SolvusError
 
@@ -11,10 +13,10 @@ NO_BUFFERS = "solubility in a buffer is not predicted; ask for pure water"
 _LIST_COMMA = re.compile(r"(?<!\d)(?<!\bN),|,(?!\d|N\b)", re.IGNORECASE)
 
 
-def default_solvents(kelvin: float) -> tuple[list[Solvent], dict[str, list[Solvent]]]:
+def default_solvents(kelvin: float) -> tuple[list[PureSolvent], dict[str, list[PureSolvent]]]:
     """The catalogue's usable liquids at a temperature, and those left out, by reason."""
-    kept: list[Solvent] = []
-    left_out: dict[str, list[Solvent]] = {}
+    kept: list[PureSolvent] = []
+    left_out: dict[str, list[PureSolvent]] = {}
     for solvent in catalogue():
         if solvent.ich_class == 1:
             left_out.setdefault("ICH class 1", []).append(solvent)
@@ -34,9 +36,15 @@ def asked_solvent(text: str) -> SolventMatch:
 
 def named_solvents(names: str | Iterable[str]) -> list[SolventMatch]:
     """Each solvent once, from names that may themselves be lists."""
-    matches: dict[Solvent, SolventMatch] = {}
+    pieces: list[str] = []
     for text in [names] if isinstance(names, str) else names:
-        for name in [text] if text.startswith("InChI=") else _LIST_COMMA.split(text.strip(", ")):
-            match = asked_solvent(name)
-            matches.setdefault(match.solvent, match)
+        for piece in [text] if text.startswith("InChI=") else _LIST_COMMA.split(text.strip(", ")):
+            # A comma or an unquoted space may have cut a mixture from its ratio and its basis.
+            if pieces and continues_a_mixture(piece):
+                pieces[-1] += f" {piece.strip()}"
+            else:
+                pieces.append(piece)
+    matches: dict[Solvent, SolventMatch] = {}
+    for match in map(asked_solvent, pieces):
+        matches.setdefault(match.solvent, match)
     return list(matches.values())

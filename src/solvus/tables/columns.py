@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from solvus.errors import SolvusError, did_you_mean, listed, quoted
+from solvus.tables.composition_headers import Share, read_share
 from solvus.tables.headers import header_key, read_header
 from solvus.tables.options import FIELDS, FLAGS, Columns
 from solvus.tables.table import Table
@@ -53,14 +54,16 @@ def find_column(table: Table, role: str, columns: Columns) -> str | None:
     return best[0] if best else None
 
 
+def share_columns(table: Table, columns: Columns) -> dict[str, Share]:
+    """The columns that give the composition of a mixture."""
+    taken = {header_key(name) for name in columns.named.values()}
+    shares = {name: read_share(name) for name in table.frame.columns}
+    return {name: each for name, each in shares.items() if each and header_key(name) not in taken}
+
+
 def required_column(table: Table, role: str, columns: Columns) -> str:
     if column := find_column(table, role, columns):
         return column
-    if sum(header_key(column).removesuffix("k").isdigit() for column in table.frame.columns) > 1:
-        raise SolvusError(
-            f"{table.name} looks like a grid with temperatures as headers; give one measurement "
-            "a row, in the columns solvent, temperature, solubility and unit"
-        )
     raise SolvusError(
         f"{table.name} has no {role} column among {listed(table.frame.columns)}; name it "
         f"with {FLAGS[role]}"

@@ -2,62 +2,22 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
 from solvus.arrays import Floats
 from solvus.chemistry import temperatures
-from solvus.chemistry.solvents import FORCED_SMILES, SolventMatch, match_solvent
 from solvus.errors import SolvusError, quoted
 from solvus.progress import log
 from solvus.tables.columns import find_column
 from solvus.tables.headers import read_header
+from solvus.tables.numbers import is_blank as is_blank
 from solvus.tables.numbers import parse_number
 from solvus.tables.options import Columns
+from solvus.tables.solvents import read_solvents as read_solvents
 from solvus.tables.table import Remarks, Table
 
-_BLANKS = {"", "-", "–", "na", "n/a", "nan", "none", "null", "nd", "n.d.", "#n/a"}
 _RANGE = re.compile(r"(\d[\d.,]*) ?[-–] ?\d[\d.,]*")
-
-
-def is_blank(cell: str) -> bool:
-    """Whether a cell of an optional column says nothing."""
-    return cell.lower() in _BLANKS
-
-
-def read_solvents(
-    table: Table, columns: Columns, remarks: Remarks
-) -> list[SolventMatch | None] | None:
-    """Each row's solvent, or None if the table has no column for it."""
-    names = find_column(table, "solvent", columns)
-    structures = find_column(table, "solvent_smiles", columns)
-    if names is None and structures is None:
-        return None
-
-    def read(cells: str) -> SolventMatch:
-        name, structure = cells.split("\0")
-        if is_blank(structure):
-            return match_solvent(name)
-        named, drawn = _solvent_or_none(name), _solvent_or_none(FORCED_SMILES + structure)
-        if named and drawn and named.solvent != drawn.solvent and not named.note:
-            raise SolvusError(
-                f"the solvent is {quoted(name)}, but its SMILES is {quoted(structure)}"
-            )
-        return named if named and named.is_buffer else drawn or match_solvent(name or structure)
-
-    cells = map("\0".join, zip(table.texts(names), table.texts(structures), strict=True))
-    matches = remarks.read_each(cells, read)
-    for row, match in enumerate(matches):
-        if match and match.note:
-            remarks.note(row, match.note)
-    return matches
-
-
-def _solvent_or_none(text: str) -> SolventMatch | None:
-    with suppress(SolvusError):
-        return match_solvent(text)
-    return None
 
 
 def _temperature_readings(

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from solvus.chemistry.temperatures import Scale, split_scale
 from solvus.chemistry.units import Unit, find_unit, parse_unit
+from solvus.tables.composition_headers import read_share
 
 # For each role, groups of names in falling order of preference.
 _NAMES = {
@@ -24,8 +25,10 @@ _NAMES = {
         "name",
         "cas casno casnumber casrn",
     ),
-    "solvent": ("solvent solventname solvents medium",),
-    "solvent_smiles": ("solventsmiles smilessolvent",),
+    "solvent": ("solvent solventname solvents medium solventsystem", "solvent1 solventa"),
+    "solvent_smiles": ("solventsmiles smilessolvent", "solvent1smiles smilessolvent1"),
+    "second_solvent": ("solvent2 solventb cosolvent antisolvent",),
+    "second_solvent_smiles": ("solvent2smiles smilessolvent2",),
     "temperature": ("temperature temp t", "tclear tclear12 clearpoint clearpointtemperature"),
     "solubility": (
         "solubility s sol measuredsolubility experimentalsolubility solubilityexp sexp",
@@ -44,6 +47,8 @@ _NAMES = {
     ),
 }
 ROLES = tuple(_NAMES)
+# Unlike the other roles, several columns may have it.
+COMPOSITION = "composition"
 _ROLES = {
     name: (role, rank)
     for role, groups in _NAMES.items()
@@ -52,6 +57,7 @@ _ROLES = {
 }
 _LOG = re.compile(r"(?:log10|log|lg)[\s_]*", re.IGNORECASE)
 _BREAK = re.compile(r"[\s_/,(\[]+(?:in\s+)?")
+_TEMPERATURE = re.compile(r"(?:t(?:emp\w*)?\W*?[ =_]+|\w+ at )?(-?\d{1,3}(?:[.,]\d+)?)", re.I)
 _LONGEST = 80
 
 
@@ -78,10 +84,19 @@ def read_header(text: str) -> Header:
         return Header()
     if header_key(text) in _ROLES:
         return _named(text)
+    if read_share(text):
+        return Header(COMPOSITION)
     before, scale = split_scale(re.sub(r"[)\]]$|(?<=[\s_(\[])in\s", "", text))
     if scale and _named(before).role in ("temperature", "melting_point"):
         return replace(_named(before), scale=scale)
     return _with_unit(text) or Header(scale=scale if re.search(r"[\W_]$|°", before) else None)
+
+
+def header_temperature(text: str) -> str | None:
+    """The temperature that a header such as `298.15` or `T = 25 °C` is, as the text of a cell."""
+    number, scale = split_scale(text)
+    written = _TEMPERATURE.fullmatch(number.strip(" _"))
+    return f"{written[1].replace(',', '.')} {scale or ''}".strip() if written else None
 
 
 def _named(text: str) -> Header:

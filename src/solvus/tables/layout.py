@@ -39,7 +39,9 @@ class Row(NamedTuple):
 def header_score(cells: Sequence[str], columns: Columns) -> int:
     """How much a row looks like the header: the roles that it names, a structure's above all."""
     named = {header_key(name) for name in columns.named.values()}
-    headers = [read_header(cell) for cell in cells if not find_unit(cell) or "_" in cell]
+    headers = [
+        read_header(cell) for cell in cells if not find_unit(cell) or "_" in cell or cell == "x1"
+    ]
     roles = {header.role for header in headers} - {None}
     has_smiles = any("smiles" in header_key(cell) and len(cell) < 30 for cell in cells)
     return len(roles) + (has_smiles and bool(roles)) + 3 * len(named & set(map(header_key, cells)))

@@ -8,17 +8,19 @@ import numpy as np
 
 from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
-from solvus.chemistry.solvents import Solvent, SolventMatch, match_solvent
+from solvus.chemistry.solvents import Solvent, SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, parse_temperature
 from solvus.chemistry.units import Unit, find_unit, log_ratio, parse_unit
-from solvus.errors import SolvusError, quoted
+from solvus.errors import SolvusError, listed, quoted
 from solvus.progress import log
-from solvus.tables.columns import find_column, required_column
-from solvus.tables.conditions import is_blank, read_fusion, read_solvents, read_temperatures
+from solvus.tables.columns import find_column, required_column, share_columns
+from solvus.tables.conditions import read_fusion, read_temperatures
 from solvus.tables.headers import read_header
-from solvus.tables.numbers import BOUND_SIGNS, Quantity, parse_number, parse_quantity
+from solvus.tables.numbers import BOUND_SIGNS, Quantity, is_blank, parse_number, parse_quantity
 from solvus.tables.options import Columns
+from solvus.tables.solvents import read_solvents
 from solvus.tables.table import Remarks, Table
+from solvus.tables.unfolding import unfolded
 
 _SOLVATE = re.compile(
     r"(?<!an)(?<!non-)(?<!de)hydrate|(?<!an)(?<!un)(?<!de)(?<!non-)solvate|olate\b", re.I
@@ -74,18 +76,25 @@ def read_measurements(
     solvent: str | None = None,
     temperature: float | str | None = None,
 ) -> MeasuredTable:
-    """Read every row. `solute`, `solvent` and `temperature` stand in for absent columns."""
+    """Read every row. `solute`, `solvent` and `temperature` stand in for absent columns.
+
+    The result's table is the one given, or if that is a grid, has a row for each of its cells.
+    """
+    table = unfolded(table, columns)
     remarks = Remarks(len(table), table.faults)
     target = required_column(table, "solubility", columns)
     solutes = _read_solutes(table, columns, remarks, solute)
-    solvents = read_solvents(table, columns, remarks)
+    solvents = read_solvents(table, columns, remarks, solvent)
     if solvents is None:
-        if solvent is None:
+        if shares := share_columns(table, columns):
             raise SolvusError(
-                f"{table.name} has no solvent column; name the column with --solvent-column, "
-                "or the solvent with --measured-solvent"
+                f"{table.name} gives compositions ({listed(list(shares))}) but no solvents; name "
+                "the first and the second, as in --measured-solvent ethanol:water"
             )
-        solvents = [match_solvent(solvent)] * len(table)
+        raise SolvusError(
+            f"{table.name} has no solvent column; name the column with --solvent-column, "
+            "or the solvent with --measured-solvent"
+        )
     kelvins = read_temperatures(table, columns, remarks)
     if kelvins is None:
         if temperature is None:

@@ -12,6 +12,7 @@ from solvus.errors import SolvusError, quoted
 DecimalMark = Literal[".", ",", None]
 
 BOUND_SIGNS = {"<": -1, "<=": -1, "≤": -1, "=<": -1, ">": 1, ">=": 1, "≥": 1, "=>": 1}
+_BLANKS = {"", "-", "–", "na", "n/a", "nan", "none", "null", "nd", "n.d.", "#n/a"}
 _SPELLINGS = str.maketrans("−–’", "--'")
 _POWER = re.compile(r"(?<=\d)[⁻⁰¹²³⁴-⁹]+")
 _DIGITS = r"(?:\d{1,3}(?:[ ']\d{3})+(?!\d)[\d.,]*|[.,]?\d[\d.,]*)"
@@ -31,6 +32,11 @@ class Quantity(NamedTuple):
     bound: int
     spread: float
     rest: str
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell of an optional column says nothing."""
+    return cell.lower() in _BLANKS
 
 
 def decimal_mark(frame: pl.DataFrame) -> DecimalMark:
