@@ -50,7 +50,7 @@ class AttentiveReadout(nn.Module):
 
 
 class AttentiveFP(Regressor):
-    """h_i = relu(GRU(elu(Σ_j a_ij W h_j), h_i)) twice, the first time with bonds in the attention a.
+    """h_i = relu(GRU(elu(Σ_j a_ij W h_j), h_i)) twice; the first attention a reads the bonds.
 
     It is put together from PyTorch Geometric's layers, since that library's whole model fixes the
     number of molecules when it is exported.
