@@ -106,7 +106,9 @@ class ExcessFit:
         self.first = np.array([rows[0] for rows in curves.rows])
         self.systems: Systems = systems_of(conditions, *self.scalers).take(self.first)
         self.gap = curves.amounts[:, 0] - curves.amounts[:, 1]
-        self.amounts, self.variances = curves.amounts[:, 2:], curves.variances[:, 2:]
+        # What the rows alone say: the pull towards zero that steadied each fit is taken out.
+        told = (1 - curves.variances[:, 2:] / _CURVE_SPREADS[2 : 2 + _SHAPE_COUNT] ** 2).clip(0.02)
+        self.amounts, self.variances = curves.amounts[:, 2:] / told, curves.variances[:, 2:] / told
         width = self.systems.solutes.shape[1]
         start = {
             "solute_reach": np.log([4.0]),

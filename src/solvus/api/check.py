@@ -139,16 +139,17 @@ def _describe_columns(
     if column := roles.get("melting_point"):
         units["melting_point"] = SCALE_NAMES[read_header(column).scale or "C"]
     role_of = {column: role for role, column in roles.items()}
+    unit_of = {column: units.get(role, "") for role, column in roles.items()}
     for column, share in share_columns(table, columns).items():
         whose = f"solvent {share.of + 1}" if isinstance(share.of, int) else share.of.name
-        role_of[column] = role = f"{'percentage' if share.whole == 100 else 'share'} of {whose}"
-        units[role] = share.basis or "as marked in each cell"
+        role_of[column] = f"{'percentage' if share.whole == 100 else 'share'} of {whose}"
+        unit_of[column] = share.basis or "as marked in each cell"
     return pl.DataFrame(
         [
             (
                 column,
                 role_of.get(column, "not used").replace("_", " "),
-                units.get(role_of.get(column, ""), ""),
+                unit_of.get(column, ""),
             )
             for column in table.frame.columns
         ],

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from solvus.chemistry.temperatures import Scale, split_scale
 from solvus.chemistry.units import Unit, find_unit, parse_unit
+from solvus.errors import SolvusError
 from solvus.tables.composition_headers import read_share
+from solvus.tables.numbers import parse_number
 
 # For each role, groups of names in falling order of preference.
 _NAMES = {
@@ -57,7 +60,7 @@ _ROLES = {
 }
 _LOG = re.compile(r"(?:log10|log|lg)[\s_]*", re.IGNORECASE)
 _BREAK = re.compile(r"[\s_/,(\[]+(?:in\s+)?")
-_TEMPERATURE = re.compile(r"(?:t(?:emp\w*)?\W*?[ =_]+|\w+ at )?(-?\d{1,3}(?:[.,]\d+)?)", re.I)
+_BEFORE_TEMPERATURE = re.compile(r"^(?:t(?:emp[a-z]*)?[ =_]+|\w+ at )", re.IGNORECASE)
 _LONGEST = 80
 
 
@@ -95,8 +98,10 @@ def read_header(text: str) -> Header:
 def header_temperature(text: str) -> str | None:
     """The temperature that a header such as `298.15` or `T = 25 °C` is, as the text of a cell."""
     number, scale = split_scale(text)
-    written = _TEMPERATURE.fullmatch(number.strip(" _"))
-    return f"{written[1].replace(',', '.')} {scale or ''}".strip() if written else None
+    with suppress(SolvusError):
+        number = _BEFORE_TEMPERATURE.sub("", number.strip(" _")).replace(",", ".")
+        return f"{parse_number(number, '.', 'temperature')} {scale or ''}".strip()
+    return None
 
 
 def _named(text: str) -> Header:

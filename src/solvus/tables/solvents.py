@@ -52,12 +52,16 @@ def read_solvents(
         column: _with_whole(table, column, share)
         for column, share in share_columns(table, columns).items()
     }
-    if not any(named[:2]):
-        if given is None:
+    if any(named[:2]):
+        # Beside one solvent, x1 or x2 is as often the solute's fraction as a solvent's.
+        doubtful = {header for header in shares if header.lower() in ("x1", "x2")}
+    else:
+        headed = [each.of.name for each in shares.values() if isinstance(each.of, PureSolvent)]
+        if (given := headed[0] if len(set(headed)) == 2 else given) is None:
             return None
         if not (match_pair(given) and shares):
             match_solvent(given)
-        texts[0] = [given] * len(table)
+        texts[0], doubtful = [given] * len(table), set()
 
     def read(joined: str) -> SolventMatch:
         name, structure, second_name, second_structure, *cells = joined.split("\0")
@@ -66,11 +70,12 @@ def read_solvents(
             for (header, share), cell in zip(shares.items(), cells, strict=True)
             if not is_blank(cell)
         }
-        if not (filled and (pair := match_pair(name))):
+        if not (filled and is_blank(second_name) and (pair := match_pair(name))):
             first = _one_solvent(name, structure)
             second = _second_solvent(second_name, second_structure, filled, first)
             if second is None:
-                return first
+                sure = {header: each for header, each in filled.items() if header not in doubtful}
+                return _unmixed(first, sure, table.decimal_mark)
             if not (isinstance(first, PureMatch) and isinstance(second, PureMatch)):
                 raise SolvusError(
                     "it has more than two solvents; only binary mixtures are supported"
@@ -113,20 +118,27 @@ def _second_solvent(
     """From its own columns, or from a header such as `water (vol%)`."""
     if not (is_blank(name) and is_blank(structure)):
         return _one_solvent(name, structure)
-    if len(first.solvent.parts) > 1:
-        return None
-    for share, _ in filled.values():
-        if isinstance(share.of, PureSolvent) and share.of != first.solvent:
-            return PureMatch(share.of)
-    for header, (share, cell) in filled.items():
-        is_pure = cell.rstrip("%").strip() in {"0", "0.0", str(share.whole), f"{share.whole}.0"}
-        # In the literature x1 and x2 are as often the solute's fraction as a solvent's.
-        if share.basis and not is_pure and header.lower() not in ("x1", "x2"):
-            raise SolvusError(
-                f"{quoted(header)} gives a composition, but only {first.solvent.name} is named; "
-                "name both solvents, as in 'ethanol:water'"
-            )
-    return None
+    others = [
+        share.of
+        for share, cell in filled.values()
+        if isinstance(share.of, PureSolvent) and share.of != first.solvent and cell.strip("0.,% ")
+    ]
+    return PureMatch(others[0]) if others and len(first.solvent.parts) == 1 else None
+
+
+def _unmixed(
+    only: SolventMatch, filled: dict[str, tuple[Share, str]], mark: DecimalMark
+) -> SolventMatch:
+    """A row's one solvent, unless a composition shows that a second is missing."""
+    if isinstance(only, PureMatch):
+        with_basis = {header: each for header, each in filled.items() if each[0].basis}
+        for stated in _fractions((only, only), with_basis, mark):
+            if stated.fraction < 1:
+                raise SolvusError(
+                    f"{stated.cell} is a mixture, but only {only.solvent.name} is named; name "
+                    "both solvents, as in ethanol:water"
+                )
+    return only
 
 
 def _fractions(
