@@ -1,8 +1,9 @@
 """Molecules as one batch of graph arrays: heavy atoms are nodes, each bond is two edges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -152,44 +153,47 @@ def without_hydrogen_atoms(molecule: Chem.Mol) -> Chem.Mol:
 @lru_cache(maxsize=1024)
 def _tables(molecule: Chem.Mol) -> tuple[NDArray, NDArray]:
     molecule = without_hydrogen_atoms(molecule)
-    return (
-        np.array(_atom_rows(molecule), np.int64).reshape(-1, len(_ATOM_COLUMNS)),
-        np.array(_bond_rows(molecule), np.int64).reshape(-1, 2 + len(_BOND_COLUMNS)),
+    return _atom_table(molecule), _bond_table(molecule)
+
+
+# Mapping a method over a column is faster than a loop, and indexing than RDKit's iterators.
+def _atom_table(molecule: Chem.Mol) -> NDArray:
+    indices, rings = range(molecule.GetNumAtoms()), molecule.GetRingInfo()
+    atoms = list(map(molecule.GetAtomWithIdx, indices))
+    ranked = Chem.CanonicalRankAtoms(molecule, False, False, False)  # ties mark symmetry
+    ranks = list(map(ranked.__getitem__, indices))
+    return _table(
+        map(Chem.Atom.GetAtomicNum, atoms),
+        map(Chem.Atom.GetTotalNumHs, atoms),
+        map(Chem.Atom.GetDegree, atoms),
+        map(Chem.Atom.GetFormalCharge, atoms),
+        map(Chem.Atom.GetHybridization, atoms),
+        map(Chem.Atom.GetIsAromatic, atoms),
+        map(rings.NumAtomRings, indices),
+        map(rings.MinAtomRingSize, indices),
+        map(ranks.count, ranks),
     )
 
 
-def _atom_rows(molecule: Chem.Mol) -> list[tuple[int, ...]]:
-    rings = molecule.GetRingInfo()
-    ranks = list(Chem.CanonicalRankAtoms(molecule, False, False, False))  # ties mark symmetry
-    return [
-        (
-            atom.GetAtomicNum(),
-            atom.GetTotalNumHs(),
-            atom.GetDegree(),
-            atom.GetFormalCharge(),
-            atom.GetHybridization(),
-            atom.GetIsAromatic(),
-            rings.NumAtomRings(index),
-            rings.MinAtomRingSize(index),
-            ranks.count(ranks[index]),
-        )
-        # Indexing is twice as fast as RDKit's atom iterator.
-        for index, atom in enumerate(map(molecule.GetAtomWithIdx, range(len(ranks))))
-    ]
+def _bond_table(molecule: Chem.Mol) -> NDArray:
+    bonds = list(map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())))
+    orders = list(map(Chem.Bond.GetBondType, bonds))
+    double = _Order.DOUBLE
+    return _table(
+        map(Chem.Bond.GetBeginAtomIdx, bonds),
+        map(Chem.Bond.GetEndAtomIdx, bonds),
+        orders,
+        map(Chem.Bond.GetIsConjugated, bonds),
+        map(Chem.Bond.IsInRing, bonds),
+        [
+            each.GetStereo() if order == double else 0
+            for each, order in zip(bonds, orders, strict=True)
+        ],
+    )
 
 
-def _bond_rows(molecule: Chem.Mol) -> list[tuple[int, ...]]:
-    return [
-        (
-            bond.GetBeginAtomIdx(),
-            bond.GetEndAtomIdx(),
-            bond.GetBondType(),
-            bond.GetIsConjugated(),
-            bond.IsInRing(),
-            bond.GetStereo(),
-        )
-        for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
-    ]
+def _table(*columns: Iterable[int]) -> NDArray:
+    return np.fromiter(chain(*columns), np.int64).reshape(len(columns), -1).T
 
 
 def _one_hot(table: NDArray, columns: dict[str, tuple[int, ...]]) -> NDArray:

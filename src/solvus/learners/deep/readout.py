@@ -20,6 +20,10 @@ class Regressor(nn.Module):
 
 def pool(states: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
     """The sum of each molecule's atom states, scaled to about one atom's; [molecules, width]."""
+    if torch.jit.is_tracing():
+        # ONNX Runtime scatters slowly. In double precision, a batch's order leaves no trace.
+        is_owned = torch.arange(sizes.shape[0])[:, None] == owners
+        return (is_owned.double() @ states.double()).float() / _USUAL_ATOMS
     return sum_by_molecule(states.float(), owners, sizes) / _USUAL_ATOMS
 
 
