@@ -55,3 +55,28 @@ def synthetic_table(kelvins=(298.15,)):
             "mole_fraction": 1 / (1 + 10**-data.values),
         }
     )
+
+
+_CORES = (
+    "c1ccccc1", "c1ccncc1", "C1CCCCC1", "c1ccc2ccccc2c1", "c1ccsc1", "C1CCOC1", "c1cnc(N)nc1",
+    "C1CCN(C)CC1", "c1ccc(-c2ccccc2)cc1", "c1ccc2[nH]ccc2c1", "c1ccc(Oc2ccccc2)cc1", "C1CC1",
+)  # fmt: skip
+_GROUPS = ("C", "OC", "NC(=O)", "Cl", "CCCC", "OCC(O)", "N#C", "FC(F)(F)", "CCCCCCO", "CS(=O)(=O)")
+
+
+def synthetic_assay():
+    """120 compounds on 12 scaffolds, whose solubility falls with logP, on 6 plates."""
+    smiles = [group + core for core in _CORES for group in _GROUPS]
+    logp = describe([parse_molecule(text) for text in smiles], ["intensive"])[:, 1]
+    random = np.random.default_rng(0)
+    logs = -1 - logp + random.normal(0, 0.25, len(smiles))
+    place = random.permutation(len(smiles))
+    return pl.DataFrame(
+        {
+            "smiles": smiles,
+            "solubility (uM)": 10 ** (logs + 6),
+            "grade": np.array(["low", "medium", "high"])[np.searchsorted([-4.0, -3.0], logs)],
+            "plate": [f"P{number}" for number in place // 20],
+            "well": [f"{'ABCD'[at % 20 // 5]}{at % 5 + 1:02}" for at in place],
+        }
+    )

@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from solvus.api.solvents import solvents
     from solvus.api.train import train
     from solvus.api.validate import validate
+    from solvus.descriptors.transformers import Descriptors
     from solvus.errors import SolvusError
     from solvus.models.recipes import Recipe
     from solvus.models.saving import load_model, save_model
 
 __version__ = "0.1.0"
 __all__ = [
+    "Descriptors",
     "Recipe",
     "SolvusError",
     "check",
@@ -36,6 +38,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Descriptors": "descriptors.transformers",
     "SolvusError": "errors",
     "Recipe": "models.recipes",
     "load_model": "models.saving",

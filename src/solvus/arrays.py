@@ -34,3 +34,8 @@ def first_rows(codes: Indices) -> Indices:
 def joint_codes(outer: Indices, inner: Indices) -> Indices:
     """Codes that are equal only where both of these are."""
     return outer * (inner.max() + 1) + inner
+
+
+def batches(count: int, size: int = 4096) -> list[slice]:
+    """Runs of rows that cover `count` of them."""
+    return [slice(start, start + size) for start in range(0, count, size)]

@@ -10,15 +10,16 @@ from solvus.api.folders import check_results_folder, write_results
 from solvus.api.inputs import report
 from solvus.chemistry.molecules import parse_molecule
 from solvus.descriptors.families import descriptor_names
+from solvus.models.assay.model import AssayModel
 from solvus.models.model import Model
-from solvus.models.saving import ModelSource, load_model
+from solvus.models.saving import AnyModel, ModelSource, load_model
 from solvus.models.table_process import TableProcess
 from solvus.tables.columns import required_column
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks
 from solvus.validation.chemical_space import FAMILIES, ChemicalSpace
-from solvus.validation.importance import importances
+from solvus.validation.importance import importances, member_errors
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Explanation:
     """The results of `explain`. Each is also a CSV file.
 
     Attributes:
-        importance: The rise in squared error when each input is shuffled.
+        importance: The rise in squared error when each input is shuffled. For a consensus, the
+            rise when each member is left out.
         projection: The reference library and the training solutes on the first two components.
         loadings: Each descriptor's weight in those components.
         scree: Each component's share of the variance.
@@ -53,7 +55,9 @@ def explain(
     if folder:
         check_results_folder(folder, Explanation, reference)
     space = ChemicalSpace.approved_drugs() if reference is None else _space_of(reference)
-    importance, measured_on = importances(loaded)
+    importance, measured_on = (
+        member_errors(loaded) if isinstance(loaded, AssayModel) else importances(loaded)
+    )
     points = {
         space.name: space.coordinates,
         "training solutes": space.project(loaded.domain)[_borrowed_solutes(loaded) :],
@@ -81,9 +85,10 @@ def explain(
     return result
 
 
-def _borrowed_solutes(model: Model) -> int:
+def _borrowed_solutes(model: AnyModel) -> int:
     """An adapted model's domain starts with the shipped model's solutes, which are not its own."""
-    base = model.process.encoder.base_domain if isinstance(model.process, TableProcess) else None
+    process = model.process if isinstance(model, Model) else None
+    base = process.encoder.base_domain if isinstance(process, TableProcess) else None
     return len(base.solutes) if base else 0
 
 

@@ -18,6 +18,9 @@ def check_results_folder(folder: Path, result_type: type, *inputs: object) -> No
 def write_results(folder: Path, result: Any, page: str) -> None:
     make_folder(folder)
     for name, frame in vars(result).items():
-        write_table(frame, folder / f"{name}.csv")
+        if frame.width:
+            write_table(frame, folder / f"{name}.csv")
+        else:  # it does not apply to this run, and one from an earlier run would mislead
+            (folder / f"{name}.csv").unlink(missing_ok=True)
     write_text(folder / _REPORT, page)
     log.info("Wrote %s and its tables", folder / _REPORT)

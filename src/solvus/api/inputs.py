@@ -5,13 +5,15 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+
 from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule, parse_molecule
 from solvus.chemistry.temperatures import parse_melting_point, positive
 from solvus.errors import SolvusError, listed
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, conditions_of
 from solvus.models.model import Model
-from solvus.models.saving import ModelSource, load_model
+from solvus.models.saving import AnyModel, ModelSource, load_model
 from solvus.process.cautions import add_cautions
 from solvus.process.evidence import with_form
 from solvus.process.posterior import Measured
@@ -38,12 +40,12 @@ def read_solute(solute: str | os.PathLike[str]) -> Molecule:
     return parse_molecule(text)
 
 
-def chosen_model(source: ModelSource, surface: str, jobs: int | None = None) -> Model:
+def chosen_model(source: ModelSource, surface: str, jobs: int | None = None) -> AnyModel:
     """A model, with its COSMO surfaces taken from where the user says."""
     model = load_model(source)
     if surface == "learned":
         return model
-    if model.cosmo is None or model.prior != model.cosmo:
+    if not isinstance(model, Model) or model.cosmo is None or model.prior != model.cosmo:
         raise SolvusError("--surface belongs to --model cosmo")
     cosmo = replace(model.cosmo, surface=surface, jobs=jobs)
     return replace(model, prior=cosmo, cosmo=cosmo)
@@ -95,7 +97,7 @@ def read_measured(
     return Measured.of(measurements, table.lines, fusion | features)
 
 
-def model_columns(table: Table, model: Model, remarks: Remarks) -> dict[str, Floats]:
+def model_columns(table: Table, model: AnyModel, remarks: Remarks) -> dict[str, Floats]:
     """The columns that a model was trained with, from a table that it is to be used on."""
     keys = set(map(header_key, table.frame.columns))
     if missing := [name for name in model.columns if header_key(name) not in keys]:
@@ -119,6 +121,12 @@ def report_use(table: Table, measured: Measured) -> None:
     else:
         log.info("%s: %d measurement%s read", table.name, total, "s" * (total > 1))
     report(replace(table, lines=measured.lines), measured.remarks)
+
+
+def remarked_rows(table: Table, remarks: Remarks) -> pl.DataFrame:
+    """The `line`, `status` and `note` of each warning and error."""
+    rows = pl.DataFrame({"line": list(table.lines), **remarks.columns()})
+    return rows.filter(pl.col("status") != "ok")
 
 
 def report(table: Table, remarks: Remarks) -> None:

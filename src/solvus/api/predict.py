@@ -15,9 +15,11 @@ from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import Unit, parse_unit
 from solvus.errors import SolvusError
+from solvus.models.assay.model import AssayModel
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
-from solvus.models.saving import ModelSource, load_model
+from solvus.models.saving import ModelSource, load_model, load_solvent_model
 from solvus.parallel import executor, worker_count
+from solvus.process.assay import asked_of_assay, assay_unit, consensus_columns, estimate_assay
 from solvus.process.posterior import Measured
 from solvus.process.screening import NO_BUFFERS, asked_solvent
 from solvus.process.solubility import estimate, result_columns
@@ -26,10 +28,12 @@ from solvus.tables.columns import find_column, named_column, present_in, require
 from solvus.tables.conditions import read_fusion, read_solvents, read_temperatures
 from solvus.tables.headers import header_key
 from solvus.tables.options import Columns
+from solvus.tables.plates import Wells, read_wells
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 
 _BATCH_ROWS = 250
+_NUMBERS = 4  # the prediction, its interval, and a consensus's spread
 # Starting a process takes as long as predicting about this many new molecules.
 _MOLECULES_PER_PROCESS = 500
 # Measurements travel with every batch; sending more than this would outlast the work.
@@ -42,12 +46,13 @@ def predict(
     measured: Source = None,
     solvent: str | None = None,
     temperature: float | str | None = None,
-    unit: str = "mg/mL",
+    unit: str | None = None,
     model: ModelSource = "default",
     surface: str = "learned",
     measured_solvent: str | None = None,
     measured_temperature: float | str | None = None,
     form: str | None = None,
+    rank_batch: bool = False,
     jobs: int | None = None,
     strict: bool = False,
     **columns: str | None,
@@ -59,21 +64,23 @@ def predict(
         measured: Measured solubilities of any of its compounds.
         solvent: One solvent for all rows. By default the table's own, or else water.
         temperature: One temperature for all rows. By default the table's own, or else 25 °C.
-        unit: The unit of the results.
+        unit: The unit of the results. By default mg/mL, or an assay model's own.
         model: A shipped model's name, a model file, or a model.
         surface: For the COSMO model: `learned`, or `xtb` for quantum chemistry.
         measured_solvent: The solvent of measurements that name none.
         measured_temperature: The temperature of measurements that name none.
         form: The solid form to use, if the measurements are of several.
+        rank_batch: Give this table's rows the training shares of the classes, by their rank.
+            By default a compound's class does not depend on the other rows.
         jobs: The most processes to use. By default, one for each core.
         strict: Refuse a table in which any row is an error.
         **columns: How to read the tables; see `solvus.tables.options.Columns`.
     """
-    output_unit, reading, loaded = (
-        parse_unit(unit),
-        Columns(**columns),
-        chosen_model(model, surface, jobs),
-    )
+    reading, loaded = Columns(**columns), chosen_model(model, surface, jobs)
+    assay = loaded if isinstance(loaded, AssayModel) else None
+    output_unit = assay_unit(assay.endpoint, unit) if assay else parse_unit(unit or "mg/mL")
+    if rank_batch and not (assay and assay.endpoint.classes):
+        raise SolvusError("--rank-batch belongs to a model of classes")
     table = read_table(source, replace(reading, target=None))
     if measured is not None:
         measured_table = read_table(measured, replace(reading, sheet=None))
@@ -82,17 +89,24 @@ def predict(
     fusion = read_fusion(table, reading, remarks)
     request = _Request(
         table.texts(required_column(table, "solute", reading)),
-        _solvents(table, reading, solvent, remarks),
-        _kelvins(table, reading, temperature, remarks),
+        *(
+            _assay_conditions(table, reading, solvent, temperature, assay, remarks)
+            if assay
+            else (
+                _solvents(table, reading, solvent, remarks),
+                _kelvins(table, reading, temperature, remarks),
+            )
+        ),
         dict(zip((MELTING_POINT, FUSION_ENTHALPY), fusion, strict=True))
         | model_columns(table, loaded, remarks),
+        read_wells(table, assay.group) if assay and assay.group else None,
     )
     evidence = Measured()
     if measured is not None:
         evidence = read_measured(
             measured_table,
             measured_reading,
-            loaded,
+            load_solvent_model(loaded),
             solute=_only_solute(request.structures),
             solvent=measured_solvent,
             temperature=measured_temperature,
@@ -109,7 +123,7 @@ def predict(
         workers = 1
     if surface != "learned":
         model, workers = loaded, 1  # its surfaces are spread over the processes instead
-    values = np.full((len(table), 3), np.nan)
+    values = np.full((len(table), _NUMBERS), np.nan)
     with executor(workers) as pool:
         answers = pool.map(
             partial(_answer, model, evidence, output_unit), map(request.take, batches)
@@ -126,7 +140,10 @@ def predict(
         if strict:
             raise SolvusError(remarks.summary(table))
         log.warning("%s", remarks.summary(table))
-    return _beside(table.frame, result_columns(values, output_unit, remarks, table.place))
+    unit_name = output_unit.name if output_unit else assay.endpoint.scale if assay else ""
+    results = result_columns(values[:, :3], unit_name, remarks, table.place)
+    further = consensus_columns(assay, values, remarks, rank_batch) if assay else []
+    return _beside(table.frame, results.with_columns(further))
 
 
 @dataclass(frozen=True)
@@ -137,6 +154,7 @@ class _Request:
     solvents: Sequence[Solvent | None]
     kelvins: Floats
     columns: dict[str, Floats]
+    wells: Wells | None
 
     def take(self, rows: Indices) -> "_Request":
         return _Request(
@@ -144,16 +162,17 @@ class _Request:
             [self.solvents[row] for row in rows],
             self.kelvins[rows],
             {name: values[rows] for name, values in self.columns.items()},
+            self.wells.take(rows) if self.wells else None,
         )
 
 
 def _answer(
-    model: ModelSource, measured: Measured, unit: Unit, request: _Request
+    model: ModelSource, measured: Measured, unit: Unit | None, request: _Request
 ) -> tuple[Floats, Remarks, tuple[Remarks, set[str]]]:
     """A batch's values and remarks, and what it noted of the measurements in its own process."""
     remarks = Remarks(len(request.structures))
     solutes = remarks.read_each(request.structures, parse_molecule)
-    values = np.full((remarks.count, 3), np.nan)
+    values = np.full((remarks.count, _NUMBERS), np.nan)
     if len(rows := np.flatnonzero(remarks.usable)):
         readable = request.take(rows)
         conditions = Conditions.of(
@@ -162,9 +181,31 @@ def _answer(
             readable.kelvins,
             readable.columns,
         )
-        values[rows], row_remarks = estimate(load_model(model), conditions, measured, unit)
+        if isinstance(loaded := load_model(model), AssayModel):
+            values[rows], row_remarks = estimate_assay(loaded, conditions, readable.wells, unit)
+        elif unit:
+            values[rows, :3], row_remarks = estimate(loaded, conditions, measured, unit)
         remarks.absorb(row_remarks, rows)
     return values, remarks, (measured.remarks, measured.met)
+
+
+def _assay_conditions(
+    table: Table,
+    columns: Columns,
+    solvent: str | None,
+    temperature: float | str | None,
+    model: AssayModel,
+    remarks: Remarks,
+) -> tuple[list[Solvent | None], Floats]:
+    """The assay's own, unless the table says otherwise: such rows are refused one by one."""
+    asked, kelvin = asked_of_assay(model, solvent, temperature)
+    matches = None if solvent else read_solvents(table, columns, remarks)
+    kelvins = read_temperatures(table, columns, remarks) if temperature is None else None
+    log.info("Predicting %s", model.endpoint.name)
+    return (
+        [each.solvent if each else None for each in matches] if matches else [asked] * len(table),
+        np.full(len(table), kelvin) if kelvins is None else kelvins,
+    )
 
 
 def _solvents(

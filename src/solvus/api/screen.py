@@ -13,12 +13,15 @@ from solvus.api.inputs import (
     read_solute,
     report_use,
 )
-from solvus.chemistry.solvents import SolventMatch
+from solvus.chemistry.molecules import Molecule
+from solvus.chemistry.solvents import Solvent, SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import parse_unit
 from solvus.errors import SolvusError, listed
+from solvus.models.assay.model import AssayModel
 from solvus.models.conditions import Conditions
-from solvus.models.saving import ModelSource
+from solvus.models.saving import ModelSource, load_solvent_model
+from solvus.process.assay import asked_of_assay, assay_unit, consensus_columns, estimate_assay
 from solvus.process.posterior import Measured
 from solvus.process.screening import default_solvents, named_solvents
 from solvus.process.solubility import estimate, result_columns
@@ -31,9 +34,9 @@ def screen(
     solute: str | os.PathLike[str],
     *,
     measured: Source = None,
-    temperature: float | str = 25,
+    temperature: float | str | None = None,
     solvents: str | Sequence[str] | None = None,
-    unit: str = "mg/mL",
+    unit: str | None = None,
     model: ModelSource = "default",
     surface: str = "learned",
     melting_point: float | str | None = None,
@@ -49,9 +52,9 @@ def screen(
     Args:
         solute: A SMILES, InChI, name or CAS number, or the path of a mol file.
         measured: Its measured solubilities, in any solvents, units and temperatures.
-        temperature: In °C, unless marked as in `"313K"`.
+        temperature: In °C, unless marked as in `"313K"`. By default 25 °C.
         solvents: Names or SMILES. By default, the catalogue's liquids except ICH class 1.
-        unit: The unit of the results.
+        unit: The unit of the results. By default mg/mL, or an assay model's own.
         model: A shipped model's name, a model file, or a model.
         surface: For the COSMO model: `learned`, or `xtb` for quantum chemistry.
         melting_point: In °C, unless marked.
@@ -62,8 +65,7 @@ def screen(
         strict: Refuse measurements that have an unreadable row, rather than report the row.
         **columns: How to read the measurements; see `solvus.tables.options.Columns`.
     """
-    molecule, kelvin = read_solute(solute), parse_temperature(temperature)
-    output_unit, reading = parse_unit(unit), Columns(**columns)
+    molecule, reading = read_solute(solute), Columns(**columns)
     fusion = fusion_values(melting_point, fusion_enthalpy)
     loaded = chosen_model(model, surface)
     if loaded.columns:
@@ -72,7 +74,11 @@ def screen(
             "put them in a table, and use predict"
         )
     log.info("%s  (%.2f g/mol)", molecule.solid_smiles, molecule.molar_mass)
-    matches = _solvents(solvents, kelvin)
+    if isinstance(loaded, AssayModel) and measured is None:
+        return _screen_assay(molecule, loaded, solvents, temperature, unit)
+    loaded = load_solvent_model(loaded)
+    kelvin = ROOM_K if temperature is None else parse_temperature(temperature)
+    output_unit, matches = parse_unit(unit or "mg/mL"), _solvents(solvents, kelvin)
 
     evidence = Measured()
     if measured is not None:
@@ -106,8 +112,37 @@ def screen(
         if match.note:
             remarks.note(row, match.note)
 
-    liquids = [match.solvent for match in matches]
-    frame = result_columns(values, output_unit, remarks).select(
+    results = result_columns(values, output_unit.name, remarks)
+    return _with_solvents(results, [match.solvent for match in matches], kelvin).sort(
+        "predicted", descending=not output_unit.is_reciprocal, nulls_last=True, maintain_order=True
+    )
+
+
+def _screen_assay(
+    molecule: Molecule,
+    model: AssayModel,
+    solvents: str | Sequence[str] | None,
+    temperature: float | str | None,
+    unit: str | None,
+) -> pl.DataFrame:
+    """One row: an assay has one solvent."""
+    for name in [solvents] if isinstance(solvents, str) else solvents or [model.endpoint.solvent]:
+        solvent, kelvin = asked_of_assay(model, name, temperature)
+    output_unit = assay_unit(model.endpoint, unit)
+    values, remarks = estimate_assay(
+        model, Conditions.of([molecule], [solvent], kelvin), None, output_unit
+    )
+    remarks.note(0, f"this is {model.endpoint.name}")
+    results = result_columns(
+        values[:, :3], output_unit.name if output_unit else model.endpoint.scale, remarks
+    )
+    return _with_solvents(results, [solvent], kelvin).with_columns(
+        consensus_columns(model, values, remarks, False)
+    )
+
+
+def _with_solvents(results: pl.DataFrame, liquids: list[Solvent], kelvin: float) -> pl.DataFrame:
+    return results.select(
         pl.Series("solvent", [each.name for each in liquids]),
         pl.lit(round(celsius(kelvin), 6)).alias("temperature_C"),
         pl.all(),
@@ -115,9 +150,6 @@ def screen(
         pl.Series(
             "boiling_point_C", [round(celsius(each.boiling_point), 1) for each in liquids]
         ).fill_nan(None),
-    )
-    return frame.sort(
-        "predicted", descending=not output_unit.is_reciprocal, nulls_last=True, maintain_order=True
     )
 
 

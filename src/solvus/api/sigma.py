@@ -40,7 +40,7 @@ def sigma(
     molecule = read_solute(solute)
     if not molecule.is_single_component:
         log.warning("This is the profile of the parent compound, %s", molecule.smiles)
-    liquids = [match.solvent for match in named_solvents(solvents)]
+    liquids = [part for match in named_solvents(solvents) for part in match.solvent.parts]
     molecules = {molecule.smiles: molecule} | {each.name: each.molecule for each in liquids}
     with executor(None if surface == "xtb" and liquids else 1) as pool:
         profiles = sigma_profiles([each.parent for each in molecules.values()], surface, pool)

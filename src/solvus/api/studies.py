@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 import numpy as np
 import polars as pl
 
-from solvus.api.inputs import report
-from solvus.arrays import Floats, factorise
+from solvus.api.inputs import remarked_rows, report
+from solvus.arrays import Floats, Indices, factorise
+from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
 from solvus.chemistry.units import Unit
 from solvus.errors import SolvusError, quoted
@@ -18,20 +19,19 @@ from solvus.models.inputs import Inputs
 from solvus.models.mechanistic import Cosmo
 from solvus.models.recipes import Recipe
 from solvus.process.cautions import add_mechanism_failures, add_table_cautions
-from solvus.process.evidence import with_form
 from solvus.progress import log
 from solvus.tables.columns import find_column, named_column, share_columns
 from solvus.tables.conditions import read_feature
-from solvus.tables.headers import ROLES, header_key
+from solvus.tables.forms import select_form
+from solvus.tables.headers import ROLES
 from solvus.tables.measurements import MeasuredTable, Measurement, read_measurements
+from solvus.tables.names import names_of
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
 from solvus.tables.table import Remarks, Table
 from solvus.tables.unfolding import unfolded
 from solvus.validation.study import Study
 from solvus.validation.table_checks import disguised_target
-
-_NAME_COLUMNS = ("solutename", "compoundname", "name", "compound", "solute", "drug")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,10 +44,18 @@ class StudyOptions:
     strict: bool = False
 
 
-def read_study(
-    source: Source, recipes: Sequence[Recipe], options: StudyOptions
-) -> tuple[Study, list[Inputs], pl.DataFrame]:
-    """The usable rows, each recipe's inputs, and the remarks on the table's rows."""
+@dataclass(frozen=True)
+class StudyTable:
+    """The usable rows of a table, their `places` in it, each recipe's inputs, and any remarks."""
+
+    table: Table
+    study: Study
+    places: Indices
+    inputs: list[Inputs]
+    remarks: pl.DataFrame
+
+
+def read_study(source: Source, recipes: Sequence[Recipe], options: StudyOptions) -> StudyTable:
     table = unfolded(read_table(source, options.columns), options.columns)
     chosen = [_chosen_columns(table, recipe, options.columns) for recipe in recipes]
     baseline = named_column(table, options.baseline) if options.baseline else None
@@ -56,7 +64,7 @@ def read_study(
     )
     needed = dict.fromkeys(name for groups in chosen for group in groups for name in group)
     features = {name: read_feature(table, name, read.remarks) for name in needed}
-    rows = _learnable(read, options.form)
+    rows = _learnable(read, options)
     if read.remarks.errors and (options.strict or not rows):
         raise SolvusError(read.remarks.summary(table))
 
@@ -95,8 +103,7 @@ def read_study(
         )
         for recipe, groups in zip(recipes, chosen, strict=True)
     ]
-    remarks = pl.DataFrame({"line": list(table.lines), **read.remarks.columns()})
-    return study, inputs, remarks.filter(pl.col("status") != "ok")
+    return StudyTable(table, study, np.array(places), inputs, remarked_rows(table, read.remarks))
 
 
 def _chosen_columns(
@@ -134,33 +141,18 @@ def _numeric_columns(table: Table) -> dict[str, Floats]:
     return {name: values for name, values in columns.items() if np.isfinite(values).mean() > 0.5}
 
 
-def _learnable(read: MeasuredTable, form: str | None) -> list[Measurement]:
-    chosen = {
-        each.row for each in (with_form(read.measurements, form) if form else read.measurements)
-    }
+def _learnable(read: MeasuredTable, options: StudyOptions) -> list[Measurement]:
+    solutes: list[Molecule | None] = [None] * len(read.table)
     for each in read.measurements:
-        if each.row not in chosen:
-            read.remarks.warn(each.row, "not used: it is of another form")
-        elif each.bound or each.buffer or (each.is_solvate and not each.solute.partners):
+        solutes[each.row] = each.solute
+        if each.bound or each.buffer or (each.is_solvate and not each.solute.partners):
+            solutes[each.row] = None
             read.remarks.warn(
                 each.row,
                 "not used: only exact values of the neat solid, outside buffers, train a model",
             )
-            chosen.remove(each.row)
-    rows = [
-        each
-        for each in read.measurements
-        if each.row in chosen and each.row not in read.remarks.errors
-    ]
-    forms: dict[object, str] = {}
-    for each in rows:
-        if each.form and header_key(forms.setdefault(each.solute, each.form)) != header_key(
-            each.form
-        ):
-            read.remarks.warn(
-                each.row,
-                f"pooled with the form {quoted(forms[each.solute])}; choose one with --form",
-            )
+    chosen = set(select_form(read.table, options.columns, solutes, options.form, read.remarks))
+    rows = [each for each in read.measurements if each.row in chosen]
     if not rows and not read.remarks.errors:
         raise SolvusError(f"{read.table.name} has no exact value of a neat solid outside a buffer")
     return rows
@@ -208,8 +200,7 @@ def _baseline(
 
 
 def _labels(table: Table, rows: Sequence[Measurement]) -> pl.DataFrame:
-    keys = {header_key(name): name for name in table.frame.columns}
-    names = table.texts(next((keys[key] for key in _NAME_COLUMNS if key in keys), None))
+    names = names_of(table)
     first_names: dict[object, str] = {}
     return pl.DataFrame(
         {

@@ -1,6 +1,6 @@
 """The commands that make and examine models."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +22,29 @@ Temperature = Annotated[str | None, Parameter(help="The temperature, if the tabl
 Form = Annotated[str | None, Parameter(help="The solid form to use, where a solute has several.")]
 
 
+@Parameter(name="*", group="One assay")
+@dataclass(frozen=True, kw_only=True)
+class Assay:
+    """Classes, batches, and where a consensus works.
+
+    Args:
+        classes: The target's ordered classes, lowest first, as in low,medium,high.
+        group: The column of batches or plates.
+        plate_features: Let a consensus learn from the plates. It then needs them to predict.
+        device: Where networks train: auto (a GPU if there is one), cpu or cuda.
+        cache: A folder for finished work; by default .solvus-cache beside the output.
+    """
+
+    classes: str | None = None
+    group: str | None = None
+    plate_features: bool = False
+    device: str = "auto"
+    cache: Path | None = None
+
+
+_USUAL = Assay()
+
+
 def _table_options(
     reading: Reading, solvent: str | None, temperature: str | None
 ) -> dict[str, Any]:
@@ -38,13 +61,14 @@ def train(
     /,
     *,
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
-    recipe: str = "default",
+    recipe: str | None = None,
     feature: Features = (),
     solvent: Solvent = None,
     temperature: Temperature = None,
     form: Form = None,
     jobs: Jobs = None,
     strict: Strict = False,
+    assay: Assay = _USUAL,
     reading: Reading = BY_HEADERS,
 ) -> None:
     """Train a model on your own measurements.
@@ -52,7 +76,8 @@ def train(
     Args:
         file: A table of measurements.
         output: The model file to write.
-        recipe: default, gp, rf, gp-hybrid, rf-hybrid, or a TOML file.
+        recipe: default, gp, rf, gp-hybrid or rf-hybrid across solvents; consensus-quick, consensus
+            or consensus-paper for one assay; or a TOML file.
     """
     solvus.train(
         file,
@@ -62,6 +87,7 @@ def train(
         form=form,
         jobs=jobs,
         strict=strict,
+        **asdict(assay),
         **_table_options(reading, solvent, temperature),
     )
 
@@ -70,13 +96,14 @@ def validate(
     file: Path,
     /,
     *,
-    recipe: tuple[str, ...] = ("default",),
+    recipe: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
     scheme: str | None = None,
     output: Folder = None,
     test: Path | None = None,
     feature: Features = (),
     baseline: str | None = None,
-    folds: int = 10,
+    time_column: str | None = None,
+    folds: int | None = None,
     draws: str | None = None,
     follow: str | None = None,
     order: Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)] = (),
@@ -86,17 +113,20 @@ def validate(
     seed: int = 0,
     jobs: Jobs = None,
     strict: Strict = False,
+    assay: Assay = _USUAL,
     reading: Reading = BY_HEADERS,
 ) -> None:
     """Score recipes on rows that they were not given.
 
     Args:
         file: A table of measurements.
-        recipe: default, gp, rf, gp-hybrid, rf-hybrid, or a TOML file; repeat it to compare.
-        scheme: solute (leave one out; the default), kfold or dripfeed.
+        recipe: A name as for train, or a TOML file; repeat it to compare.
+        scheme: solute (leave one out; the default), kfold, dripfeed, scaffold (the default for a
+            consensus), group or time.
         test: Another table to score, in place of a scheme.
         baseline: A column of predictions, in the target's unit, against which FI is counted.
-        folds: The number of folds of kfold.
+        time_column: The column of dates, if its header does not say so.
+        folds: The number of folds; by default 10, and 5 for a consensus.
         draws: Combinations for each solute and r, or all. By default all for Gaussian recipes, and
             5 if any recipe must retrain.
         follow: The solute whose progression the report shows.
@@ -111,6 +141,7 @@ def validate(
         test=test,
         feature=feature,
         baseline=baseline,
+        time_column=time_column,
         folds=folds,
         draws=draws,
         follow=follow,
@@ -119,9 +150,14 @@ def validate(
         seed=seed,
         jobs=jobs,
         strict=strict,
+        **asdict(assay),
         **_table_options(reading, solvent, temperature),
     )
+    if result.members.height:
+        destination(None, "rounded")(result.members.drop("^.*_(lower|upper)$"))
     destination(None, "metrics")(result.metrics)
+    if result.batch_effects.height:
+        destination(None, "rounded")(result.batch_effects)
     if result.comparisons.height:
         destination(None, "rounded")(result.comparisons)
 

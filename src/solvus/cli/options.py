@@ -13,9 +13,15 @@ Output = Annotated[
     Parameter(name=["--output", "-o"], help="Write a .csv, .tsv, .xlsx, .parquet or .json file."),
 ]
 Unit = Annotated[
-    str, Parameter(help="mg/mL, g/L, mM, volumes, g/100g, wt%, x, 'log10 x' and others.")
+    str | None,
+    Parameter(
+        help="mg/mL (the default; an assay model has its own), mM, volumes, g/100g, x, 'log10 x' "
+        "and others."
+    ),
 ]
-ModelName = Annotated[str, Parameter(help="default, cosmo, cosmo-published, or a model file.")]
+ModelName = Annotated[
+    str, Parameter(help="default, cosmo, cosmo-published, kinetic, euos, or a model file.")
+]
 Surface = Annotated[
     str, Parameter(help="For the COSMO model: learned, or xtb for quantum chemistry.")
 ]

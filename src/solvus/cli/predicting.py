@@ -16,9 +16,9 @@ def screen(
     /,
     *,
     measured: Path | None = None,
-    temperature: str = "25",
+    temperature: str | None = None,
     solvents: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
-    unit: Unit = "mg/mL",
+    unit: Unit = None,
     output: Output = None,
     model: ModelName = "default",
     surface: Surface = "learned",
@@ -33,7 +33,7 @@ def screen(
     Args:
         solute: A SMILES, InChI, name, CAS number or mol file.
         measured: A table of its measured solubilities.
-        temperature: In °C, unless marked as in 313K.
+        temperature: In °C, unless marked as in 313K; by default 25.
         solvents: Names or SMILES; by default the catalogue's liquids except ICH class 1.
         melting_point: In °C, unless marked.
         fusion_enthalpy: In kJ/mol.
@@ -64,11 +64,12 @@ def predict(
     measured: Path | None = None,
     solvent: str | None = None,
     temperature: str | None = None,
-    unit: Unit = "mg/mL",
+    unit: Unit = None,
     output: Output = None,
     model: ModelName = "default",
     surface: Surface = "learned",
     form: str | None = None,
+    rank_batch: bool = False,
     jobs: Jobs = None,
     strict: Strict = False,
     reading: Reading = BY_HEADERS,
@@ -81,6 +82,7 @@ def predict(
         solvent: One solvent for all rows; by default the file's own, or else water.
         temperature: One temperature for all rows; by default the file's own, or else 25 °C.
         form: The solid form to use, if the measurements are of several.
+        rank_batch: Give this table the training shares of the classes, by rank.
     """
     deliver = destination(output, "table", file, measured, model)
     predictions = solvus.predict(
@@ -92,6 +94,7 @@ def predict(
         model=model,
         surface=surface,
         form=form,
+        rank_batch=rank_batch,
         jobs=jobs,
         strict=strict,
         **asdict(reading),

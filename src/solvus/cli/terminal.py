@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from solvus.chemistry.units import parse_unit
+from solvus.chemistry.units import find_unit
 from solvus.errors import printable
 from solvus.progress import flush_messages
 from solvus.tables.writing import without_empty_columns
@@ -80,6 +80,7 @@ def show_screen(frame: pl.DataFrame) -> None:
         "": [""] * len(rows),
         "ICH": cells(str, "ich_class"),
         "bp °C": cells("{:.0f}".format, "boiling_point_C"),
+        **({"Class": cells(str, "predicted_class")} if "predicted_class" in frame.columns else {}),
         "Notes": [",".join(marks[note] for note in each if note in marks) for each in notes],
     }
     right = (unit, "90% interval", "ICH", "bp °C")
@@ -111,7 +112,7 @@ def show_screen(frame: pl.DataFrame) -> None:
 def _interval_bars(frame: pl.DataFrame, width: int) -> list[str]:
     """Each interval on one logarithmic axis."""
     values = frame.select("lower", "predicted", "upper")
-    if not parse_unit(frame["unit"][0]).is_log:
+    if (unit := find_unit(frame["unit"][0])) and not unit.is_log:
         values = values.select(pl.all().log10())
     finite = [
         value
@@ -164,7 +165,8 @@ def show_rounded(frame: pl.DataFrame) -> None:
 
 def show_metrics(frame: pl.DataFrame) -> None:
     names = "recipe scheme r n rmse rmse_lower rmse_upper rmse_per_draw mae r2 fi spearman"
-    show_rounded(frame.select(*names.split(), "baseline_rmse"))
+    names += " qwk qwk_lower qwk_upper coverage baseline_rmse"
+    show_rounded(frame.select(name for name in names.split() if name in frame.columns))
 
 
 VIEWS = {

@@ -1,4 +1,4 @@
-"""Electrotopological states, summed and counted by type of atom and by type of bond.
+"""Predicted logS and logP, and electrotopological states by type of atom and by type of bond.
 
 Hall and Kier, J. Chem. Inf. Comput. Sci. 35 (1995) 1039. An atom's type spells its double, triple,
 aromatic and single bonds to heavy atoms, then its element and hydrogens: `dssC`, `sOH`.
@@ -14,6 +14,7 @@ from rdkit.Chem import rdMolDescriptors
 
 from solvus.arrays import Floats, Indices
 from solvus.chemistry.molecules import Molecule
+from solvus.descriptors import properties
 from solvus.descriptors.skeleton import BOND_TYPES, KINDS, Skeleton, skeleton_of
 
 _ATOM_TYPES = (
@@ -41,7 +42,7 @@ _BOND_COLUMNS = {
     for first, second in (ends, ends[::-1])
 }
 
-NAMES = tuple(
+_INDICES = tuple(
     name
     for level, types in (("atom", _ATOM_TYPES), ("bond", _BOND_TYPES))
     for name in (
@@ -50,10 +51,13 @@ NAMES = tuple(
         f"estate_highest_{level}",
     )
 )
+NAMES = (*properties.NAMES[:2], *_INDICES)
 
 
-def describe(molecules: Sequence[Molecule]) -> list[Floats]:
-    return [_calculate(skeleton_of(molecule.parent)) for molecule in molecules]
+def describe(molecules: Sequence[Molecule]) -> Floats:
+    indices = [_calculate(skeleton_of(molecule.parent)) for molecule in molecules]
+    logs_and_logp = properties.describe(molecules)[:, :2]
+    return np.hstack([logs_and_logp, np.reshape(indices, (len(molecules), len(_INDICES)))])
 
 
 def _calculate(skeleton: Skeleton) -> Floats:

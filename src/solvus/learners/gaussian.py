@@ -33,8 +33,8 @@ def squared_distances(left: Floats, right: Floats) -> Floats:
 def matern(left: Floats, right: Floats) -> Floats:
     """Matérn 3/2 kernel (1 + √3 d) exp(-√3 d) between rows: (m, k), (n, k) to (m, n)."""
     xp = array_module(left)
-    # The gradient of a root is infinite at zero.
-    distance = xp.sqrt(3 * squared_distances(left, right) + 1e-9)
+    # The gradient of a root is infinite at zero, and rounding can take a distance below it.
+    distance = xp.sqrt(xp.abs(3 * squared_distances(left, right) + 1e-9))
     return (1 + distance) * xp.exp(-distance)
 
 

@@ -9,12 +9,37 @@ from typing import Any
 
 from solvus.descriptors.families import FAMILIES
 from solvus.errors import SolvusError, require_among
+from solvus.models.assay.members import Member
+from solvus.models.assay.recipes import MEMBERS
 from solvus.tables.reading import read_text
 
 LEARNERS = ("rf", "gp", "default")
 MECHANISMS = ("cosmo",)
+PLATE_FEATURES = ("position", "identity")
 _GAUSSIAN_LEARNERS = ("gp", "default")
-_MOST_TREES = 10_000
+_RANGES = {
+    "trees": (1, 10_000),
+    "seed": (0, 2**32 - 1),
+    "epochs": (1, 1000),
+    "most_3d_rows": (20, 10**7),
+}
+_LISTS = (
+    "descriptors",
+    "solute_columns",
+    "solvent_columns",
+    "features",
+    "mechanistic",
+    "members",
+    "plate_features",
+)
+_ACROSS_SOLVENTS = (
+    "learner",
+    "descriptors",
+    "solute_columns",
+    "solvent_columns",
+    "mechanistic",
+    "trees",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +55,11 @@ class Recipe:
         features: Other columns of the table, such as a mechanistic prediction.
         mechanistic: `cosmo` adds our COSMO prediction and sigma moments.
         trees: The size of a forest.
+        members: For a consensus on one assay, in place of `learner` and `descriptors`: networks
+            by name, and learners on families as in `dnn:estate+fcfp4`.
+        epochs: The most passes of a member's network over the rows.
+        most_3d_rows: The most rows that a network on conformers learns from.
+        plate_features: `position`, `identity` or both, of the plates that `group` names.
     """
 
     name: str = ""
@@ -41,23 +71,42 @@ class Recipe:
     mechanistic: Sequence[str] = ()
     trees: int = 1000
     seed: int = 0
+    members: Sequence[str] = ()
+    epochs: int = 30
+    most_3d_rows: int = 10_000
+    plate_features: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if not (hasattr(self.learner, "fit") and hasattr(self.learner, "predict")):
             require_among("learner", [self.learner], LEARNERS)
-        for key in ("descriptors", "solute_columns", "solvent_columns", "features", "mechanistic"):
+        for key in _LISTS:
             value = getattr(self, key) or ()
             if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
                 raise SolvusError(f'{key} must be a list of names, such as ["name"]')
         require_among("descriptor family", self.descriptors or (), FAMILIES)
         require_among("mechanistic input", self.mechanistic, MECHANISMS)
-        for key, least, most in (("trees", 1, _MOST_TREES), ("seed", 0, 2**32 - 1)):
+        require_among("plate feature", self.plate_features, PLATE_FEATURES)
+        if self.members:
+            self._check_consensus()
+        for key, (least, most) in _RANGES.items():
             if type(getattr(self, key)) is not int or not least <= getattr(self, key) <= most:
                 raise SolvusError(f"{key} must be a whole number from {least} to {most:,}")
 
+    def _check_consensus(self) -> None:
+        names = [Member.parse(text).name for text in self.members]
+        if len(set(names)) < len(names):
+            raise SolvusError(f"the member {max(names, key=names.count)} is listed twice")
+        for each in fields(self):
+            if each.name in _ACROSS_SOLVENTS and getattr(self, each.name) not in (each.default, []):
+                raise SolvusError(f"a recipe with members takes no {each.name}")
+
     @property
     def is_gaussian(self) -> bool:
-        return isinstance(self.learner, str) and self.learner in _GAUSSIAN_LEARNERS
+        return (
+            not self.members
+            and isinstance(self.learner, str)
+            and self.learner in _GAUSSIAN_LEARNERS
+        )
 
     @property
     def families(self) -> Sequence[str]:
@@ -68,10 +117,14 @@ class Recipe:
         return ("intensive", "sigma_moments") if self.is_gaussian else ("rdkit",)
 
 
-BUILT_IN = {name: Recipe(name=name, learner=name) for name in LEARNERS} | {
-    f"{name}-hybrid": Recipe(name=f"{name}-hybrid", learner=name, mechanistic=MECHANISMS)
-    for name in ("rf", "gp")
-}
+BUILT_IN = (
+    {name: Recipe(name=name, learner=name) for name in LEARNERS}
+    | {
+        f"{name}-hybrid": Recipe(name=f"{name}-hybrid", learner=name, mechanistic=MECHANISMS)
+        for name in ("rf", "gp")
+    }
+    | {name: Recipe(name=name, members=members) for name, members in MEMBERS.items()}
+)
 # A built-in name, a TOML file, a recipe, or a scikit-learn regressor.
 RecipeSource = Any
 
@@ -88,6 +141,7 @@ def find_recipe(source: RecipeSource, features: str | Sequence[str] = ()) -> Rec
         require_among("recipe", [str(source)], list(BUILT_IN))
         recipe = BUILT_IN[str(source)]
     learner = recipe.learner if isinstance(recipe.learner, str) else type(recipe.learner).__name__
+    learner = "consensus" if recipe.members else learner
     further = [features] if isinstance(features, str) else features
     every_feature = tuple(dict.fromkeys([*recipe.features, *further]))
     return replace(recipe, name=str(recipe.name or learner), features=every_feature)

@@ -13,16 +13,19 @@ from solvus.arrays import Floats
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import match_solvent
 from solvus.errors import SolvusError, did_you_mean, quoted
+from solvus.models.assay.model import AssayModel
+from solvus.models.assay.storable import ASSAY_MODELS
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
 from solvus.models.storable import SOLVENT_MODELS
 from solvus.storage.archive import SHIPPED, read_archive, write_archive
 from solvus.storage.parts import put_together, take_apart
 
-ModelSource = Model | str | os.PathLike[str]
+AnyModel = Model | AssayModel
+ModelSource = AnyModel | str | os.PathLike[str]
 
-SHIPPED_MODELS = ("default", "cosmo", "cosmo-published")
-_STORABLE = SOLVENT_MODELS
+SHIPPED_MODELS = ("default", "cosmo", "cosmo-published", "kinetic", "euos")
+_STORABLE = SOLVENT_MODELS | ASSAY_MODELS
 _PROBES = [
     ["CC(=O)Nc1ccc(O)cc1", "ethanol", 298.15],
     ["CC(C)Cc1ccc(C(C)C(=O)O)cc1", "acetone", 283.15],
@@ -32,7 +35,7 @@ _PROBES = [
 _PROBE_TOLERANCE = 0.02
 
 
-def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+def save_model(model: AnyModel, path: str | os.PathLike[str]) -> None:
     """Write a model file, whole or not at all."""
     members: dict[str, bytes | Floats] = {}
     manifest = {
@@ -45,9 +48,9 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
     write_archive(Path(path), manifest, members)
 
 
-def load_model(model: ModelSource) -> Model:
+def load_model(model: ModelSource) -> AnyModel:
     """A shipped model by name, or a model file."""
-    if isinstance(model, Model):
+    if isinstance(model, AnyModel):
         return model
     path = SHIPPED / f"{model}.solvus" if model in SHIPPED_MODELS else Path(model)
     if not path.is_file():
@@ -58,11 +61,21 @@ def load_model(model: ModelSource) -> Model:
     return _load(path.resolve(), path.stat().st_mtime_ns)
 
 
+def load_solvent_model(source: ModelSource) -> Model:
+    """The same, where only a model of solubility across solvents will do."""
+    if isinstance(model := load_model(source), AssayModel):
+        raise SolvusError(
+            f"this model predicts only {quoted(model.endpoint.name)}: it takes no measurements, "
+            "and knows no other solvent or temperature; use the default model"
+        )
+    return model
+
+
 @lru_cache(maxsize=4)
-def _load(path: Path, _modified: int) -> Model:
+def _load(path: Path, _modified: int) -> AnyModel:
     archive = read_archive(path)
     try:
-        model: Model = put_together(archive.manifest["model"], archive.members, _class_named)
+        model: AnyModel = put_together(archive.manifest["model"], archive.members, class_named)
         predictions = _predict_probes(model, archive.manifest["probes"])
         drift = np.abs(predictions - archive.manifest["probe_predictions"]).max()
         rdkit_version = archive.manifest["rdkit_version"]
@@ -79,13 +92,13 @@ def _load(path: Path, _modified: int) -> Model:
     return model
 
 
-def _class_named(name: str) -> type:
+def class_named(name: str) -> type:
     if name not in _STORABLE:
         raise SolvusError(f"the model holds a {quoted(name)}, which this solvus does not know")
     return getattr(importlib.import_module(f"solvus.{_STORABLE[name]}"), name)
 
 
-def _predict_probes(model: Model, probes: list[list]) -> Floats:
+def _predict_probes(model: AnyModel, probes: list[list]) -> Floats:
     solutes, solvents, kelvins = zip(*probes, strict=True)
     conditions = Conditions.of(
         map(Molecule, solutes),
@@ -93,4 +106,7 @@ def _predict_probes(model: Model, probes: list[list]) -> Floats:
         kelvins,
         dict.fromkeys(model.columns, np.zeros(len(probes))),
     )
+    if isinstance(model, AssayModel):
+        # In standard deviations of the labels, since an endpoint may be on any scale.
+        return model.by_member(conditions).mean(axis=0) / model.members[0].spread
     return model.forecast(conditions).mean

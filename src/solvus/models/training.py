@@ -15,7 +15,7 @@ from solvus.models.mixing import MixedPrior, shipped_layer
 from solvus.models.model import Model, Prior, calibrated
 from solvus.models.recipes import Recipe
 from solvus.models.regression import fit_and_predict, fit_regressor, learning_table, new_regressor
-from solvus.models.saving import load_model
+from solvus.models.saving import load_solvent_model
 from solvus.models.table_process import OffsetPrior, TableProcess, require_size
 from solvus.parallel import executor, worker_count
 from solvus.progress import track
@@ -27,7 +27,8 @@ LEAST_SOLUTES = 3
 
 def base_model(recipe: Recipe) -> Model | None:
     """The shipped model that a recipe adapts, if any."""
-    return load_model("default") if recipe.is_gaussian and recipe.learner == "default" else None
+    is_adapted = recipe.is_gaussian and recipe.learner == "default"
+    return load_solvent_model("default") if is_adapted else None
 
 
 def require_trainable(recipe: Recipe, data: Dataset) -> None:

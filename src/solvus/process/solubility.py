@@ -40,7 +40,7 @@ def estimate(
 
 
 def result_columns(
-    values: Floats, unit: Unit, remarks: Remarks, place: Callable[[int], str] | None = None
+    values: Floats, unit: str, remarks: Remarks, place: Callable[[int], str] | None = None
 ) -> pl.DataFrame:
     """The six columns of every prediction. An error row has no numbers."""
     numbers = pl.DataFrame(
@@ -49,4 +49,4 @@ def result_columns(
         orient="row",
     )
     rounded = pl.all().fill_nan(None).round_sig_figs(_SIGNIFICANT_FIGURES)
-    return numbers.select(rounded, unit=pl.lit(unit.name), **remarks.columns(place))
+    return numbers.select(rounded, unit=pl.lit(unit), **remarks.columns(place))

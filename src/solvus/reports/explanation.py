@@ -17,10 +17,12 @@ def explanation_report(
     about: Mapping[str, Any], tables: Mapping[str, pl.DataFrame], measured_on: str
 ) -> str:
     explained = tables["scree"]["explained"]
+    is_consensus = "member_rmse" in about
+    change = "member is left out" if is_consensus else "input is shuffled"
     sections = [
         Section(
-            "Permutation importance",
-            f"The rise in squared error when one input is shuffled, on {measured_on}. Inputs that "
+            "What each member adds" if is_consensus else "Permutation importance",
+            f"The rise in squared error when one {change}, on {measured_on}. Those that "
             "say the same thing share their importance, so read this coarsely.",
             charts=[
                 _bars(

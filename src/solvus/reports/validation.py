@@ -14,10 +14,13 @@ from solvus.validation.study import Study
 _WORST = 10
 _MOST_ROWS = 60
 _IS_GIVEN_NOTHING = pl.col("r").fill_null(0) == 0
-_SCHEME_NAMES = {
+SCHEME_NAMES = {
     "kfold": "k-fold",
     "solute": "leave one solute out",
     "dripfeed": "drip-feeding",
+    "scaffold": "folds of whole scaffolds",
+    "group": "folds of whole batches",
+    "time": "the latest compounds held out",
     "test": "a separate test table",
 }
 _METRIC_NAMES = {
@@ -35,10 +38,11 @@ def validation_report(
     plan: Plan,
     tables: Mapping[str, pl.DataFrame],
     steps: pl.DataFrame | None,
+    further: Sequence[Section],
     notices: Sequence[str],
     remarks: pl.DataFrame,
 ) -> str:
-    unit, predictions = study.log_unit.name, tables["predictions"]
+    unit, predictions = study.log_unit.name, tables["predictions"].filter(scheme=plan.scheme)
     sections = [
         Section(
             "Scores",
@@ -56,15 +60,14 @@ def validation_report(
             tables=list(_worst(predictions)),
         ),
         *(_pretraining(predictions) if "pretrained_on" in predictions.columns else ()),
-        Section("By solvent", tables=[_by_solvent(tables["by_solvent"])]),
-        Section("Coverage", _coverage(study.labels), charts=[charts.coverage_grid(study.labels)]),
         Section(
-            "Checks of the table",
-            f"{remarks.height} rows have remarks." if remarks.height else "Nothing was found.",
-            tables=[_grouped(remarks)],
+            "By solvent", tables=[_by_solvent(tables["by_solvent"].filter(scheme=plan.scheme))]
         ),
+        Section("Coverage", _coverage(study.labels), charts=[charts.coverage_grid(study.labels)]),
+        *further,
+        remarks_section(remarks),
     ]
-    subtitle = f"Scheme: {_SCHEME_NAMES[plan.scheme]}. Errors are in {unit}."
+    subtitle = f"Scheme: {SCHEME_NAMES[plan.scheme]}. Errors are in {unit}."
     return render_page(f"Validation of {study.name}", subtitle, notices, sections)
 
 
@@ -77,7 +80,7 @@ def _drip_feeding(
         "The model is given r rows of a solute and scored on its other solvents. Averaging each "
         "prediction over all draws is the measure of Vassileiou et al.; the error per draw is what "
         "you meet with one set of measurements.",
-        charts=[charts.drip_curve(tables["metrics"], unit)],
+        charts=[charts.drip_curve(tables["metrics"].filter(scheme=plan.scheme), unit)],
     )
     if steps is not None and steps.height and plan.progression is not None:
         given = study.labels["solvent"][plan.progression[: steps["r"].n_unique() - 1]].to_list()
@@ -90,7 +93,7 @@ def _drip_feeding(
             charts=[charts.progression(steps, given, unit)],
             tables=[errors.with_columns(r=pl.format("r = {}", "r")).pivot("r", index="recipe")],
         )
-    stubborn = stubborn_rows(tables["predictions"])
+    stubborn = stubborn_rows(tables["predictions"].filter(scheme=plan.scheme))
     yield Section(
         "Rows that stay wrong",
         f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however "
@@ -115,19 +118,29 @@ def _pretraining(predictions: pl.DataFrame) -> Iterator[Section]:
     )
 
 
-def _scores(metrics: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+def with_intervals(
+    table: pl.DataFrame, keys: Sequence[str], names: Mapping[str, str], digits: int = 2
+) -> pl.DataFrame:
+    """The `keys`, and under each of the `names` a statistic with its interval in brackets."""
+
     def bracketed(row: dict, name: str) -> str | None:
-        if row[name] is None or (name == "rmse_per_draw" and plan.scheme != "dripfeed"):
+        if row.get(name) is None:
             return None
-        ends = row[f"{name}_lower"], row[f"{name}_upper"]
-        return f"{row[name]:.2f}" + ("" if None in ends else " ({:.2f} to {:.2f})".format(*ends))
+        value, *ends = (row.get(f"{name}{end}") for end in ("", "_lower", "_upper"))
+        interval = "" if None in ends else f" ({ends[0]:.{digits}f} to {ends[1]:.{digits}f})"
+        return f"{value:.{digits}f}{interval}"
 
     rows = [
-        {key: row[key] for key in ("recipe", "r", "n")}
-        | {label: bracketed(row, name) for name, label in _METRIC_NAMES.items()}
-        for row in metrics.iter_rows(named=True)
+        {key: row[key] for key in keys}
+        | {label: bracketed(row, name) for name, label in names.items()}
+        for row in table.iter_rows(named=True)
     ]
-    return without_empty_columns(pl.DataFrame(rows))
+    return without_empty_columns(pl.DataFrame(rows, infer_schema_length=None))
+
+
+def _scores(metrics: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+    shown = metrics if plan.scheme == "dripfeed" else metrics.drop("rmse_per_draw")
+    return with_intervals(shown, ["recipe", "scheme", "r", "n"], _METRIC_NAMES)
 
 
 def _worst(predictions: pl.DataFrame) -> Iterator[pl.DataFrame]:
@@ -175,10 +188,13 @@ def _coverage(labels: pl.DataFrame) -> str:
     )
 
 
-def _grouped(remarks: pl.DataFrame) -> pl.DataFrame:
+def remarks_section(remarks: pl.DataFrame) -> Section:
     lines = pl.col("line").head(12).cast(pl.String).str.join(", ")
-    return (
-        remarks.group_by("status", "note", maintain_order=True)
-        .agg(rows=pl.len(), first_lines=lines)
-        .head(_MOST_ROWS)
+    grouped = remarks.group_by("status", "note", maintain_order=True).agg(
+        rows=pl.len(), first_lines=lines
+    )
+    return Section(
+        "Checks of the table",
+        f"{remarks.height} rows have remarks." if remarks.height else "Nothing was found.",
+        tables=[grouped.head(_MOST_ROWS)],
     )

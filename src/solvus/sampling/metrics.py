@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from solvus.arrays import Floats
 
 _RESAMPLES = 2000
+_MOST_BLOCKS = 2000
 
 
 class Estimate(NamedTuple):
@@ -34,6 +35,7 @@ def resampled(
     The rows of a solute share most of their error, so resampling rows would understate the noise.
     """
     _, solute = np.unique(solutes, return_inverse=True)
+    solute %= _MOST_BLOCKS  # lots of unrelated solutes serve as well as single ones
     sizes = np.bincount(solute)
     shares = np.full(len(sizes), 1 / len(sizes))
     draws = np.random.default_rng(0).multinomial(len(sizes), shares, _RESAMPLES)
@@ -48,6 +50,25 @@ def resampled(
 
 def rmse_estimate(errors: ArrayLike, solutes: ArrayLike) -> Estimate:
     return resampled(np.sqrt, solutes, np.square(errors))
+
+
+def _kappa(disagreement: Floats, one: Floats, other: Floats, squares: Floats) -> Floats:
+    return 1 - disagreement / (squares - 2 * one * other)
+
+
+def _kappa_terms(predicted: ArrayLike, measured: ArrayLike) -> list[Floats]:
+    one, other = np.asarray(predicted, float), np.asarray(measured, float)
+    return [(one - other) ** 2, one, other, one**2 + other**2]
+
+
+def qwk(predicted: ArrayLike, measured: ArrayLike) -> float:
+    """Cohen's quadratic weighted kappa of class numbers: 1 - E(a - b)² over that of chance."""
+    with np.errstate(invalid="ignore"):
+        return float(_kappa(*(np.mean(term) for term in _kappa_terms(predicted, measured))))
+
+
+def qwk_estimate(predicted: ArrayLike, measured: ArrayLike, solutes: ArrayLike) -> Estimate:
+    return resampled(_kappa, solutes, *_kappa_terms(predicted, measured))
 
 
 def rmse_difference(errors: ArrayLike, reference: ArrayLike, solutes: ArrayLike) -> Estimate:

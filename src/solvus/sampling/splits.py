@@ -23,6 +23,17 @@ def grouped_folds(groups: Indices, count: int | None, seed: int = 0) -> Iterator
         yield np.flatnonzero(fold != each), np.flatnonzero(fold == each)
 
 
+def balanced_folds(groups: Indices, count: int, seed: int = 0) -> Iterator[Split]:
+    """The same for groups of very unequal size: each, largest first, joins the smallest fold."""
+    labels, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    totals, folds = np.zeros(min(count, len(labels)), int), np.empty(len(labels), int)
+    for label in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        folds[label] = smallest = totals.argmin()
+        totals[smallest] += sizes[label]
+    return grouped_folds(folds[group], None)
+
+
 def subsets(size: int, chosen: int, most: int | None, random: np.random.Generator) -> Indices:
     """Every way to choose among `size` rows, (subsets, chosen), or `most` distinct ones.
 

@@ -1,8 +1,8 @@
 """A forest of regression trees as plain arrays, which no library's version can outdate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,15 @@ from numpy.typing import NDArray
 from solvus.arrays import Floats
 
 _BATCH_ROWS = 256
+
+
+class Fork(NamedTuple):
+    """A node of another library's tree, which leads `left` at or below its threshold."""
+
+    feature: int
+    threshold: float
+    left: Any
+    right: Any
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,27 @@ class Forest:
             np.concatenate([each.threshold for each in nodes]),
             np.concatenate([each.value.ravel() for each in nodes]).astype(np.float32),
             max(each.max_depth for each in nodes),
+        )
+
+    @classmethod
+    def summing(cls, trees: Sequence[Any], read: Callable[[Any], Fork | float]) -> "Forest":
+        """From boosted trees, whose values add up. `read` gives a node's fork or a leaf's value."""
+        nodes, depths, rows = list(trees), [0] * len(trees), []
+        for place, node in enumerate(nodes):  # grows as it goes
+            if isinstance(fork := read(node), Fork):
+                rows.append((len(nodes), len(nodes) + 1, fork.feature, fork.threshold, 0.0))
+                nodes += [fork.left, fork.right]
+                depths += [depths[place] + 1] * 2
+            else:
+                rows.append((place, place, 0, 0.0, fork * len(trees)))
+        table = np.array(rows)
+        return cls(
+            np.arange(len(trees), dtype=np.int32),
+            table[:, :2].astype(np.int32),
+            table[:, 2].astype(np.int32),
+            table[:, 3].copy(),
+            table[:, 4].astype(np.float32),
+            max(depths),
         )
 
     def predict(self, table: Floats) -> Floats:

@@ -12,6 +12,7 @@ from solvus.errors import SolvusError
 from solvus.learners import pair_kernel
 from solvus.learners.gaussian import held_out, invert
 from solvus.learners.pair_kernel import Pairs
+from solvus.models.assay.model import AssayModel
 from solvus.models.curves import SOLUTE_FAMILIES, SOLVENT_FAMILIES, CurvePrior
 from solvus.models.model import Model
 from solvus.models.regression import RegressorPrior
@@ -95,3 +96,17 @@ def _shufflers(pairs: Pairs, shuffle: Callable[[int], Indices]) -> Iterator[Call
                 return replace(pairs, **{table: values})
 
             yield shuffled
+
+
+def member_errors(model: AssayModel) -> tuple[pl.DataFrame, str]:
+    """What each member adds to a consensus, as it was measured in training."""
+    about = model.about
+    frame = pl.DataFrame(
+        {
+            "feature": [each.member.name for each in model.members],
+            "mse_increase_percent": 100
+            * ((np.array(about["rmse_without"]) / about["rmse"]) ** 2 - 1),
+            "rmse_alone": about["member_rmse"],
+        }
+    )
+    return frame.sort("mse_increase_percent", descending=True), "scaffolds that it had not seen"

@@ -14,12 +14,12 @@ from solvus.models.inputs import Inputs
 from solvus.models.recipes import Recipe
 from solvus.models.training import fit_gaussian
 from solvus.progress import log, track
-from solvus.sampling.splits import grouped_folds, subsets
+from solvus.sampling.splits import Split, subsets
 from solvus.validation.feeding import Feed, feed_by_retraining, feed_gaussian
 from solvus.validation.retraining import Retraining
 from solvus.validation.study import Study
 
-SCHEMES = ("kfold", "solute", "dripfeed")
+SCHEMES = ("kfold", "solute", "dripfeed", "scaffold", "group", "time")
 MOST_GIVEN = 4
 _LEAST_ROWS = 5
 _RETRAINED_DRAWS = 5
@@ -34,17 +34,16 @@ class Plan:
 
     Attributes:
         draws: The most draws for each solute and r; None is all of them.
-        test_rows: For the scheme `test`, the rows that came from the test table.
+        splits: Training and test rows, for a scheme that is neither `solute` nor `dripfeed`.
         progression: The rows of one solute to follow, in the order in which they are given.
     """
 
     scheme: str
-    folds: int = 10
     draws: int | None = None
     seed: int = 0
     jobs: int | None = None
     journal_folder: Path | None = None
-    test_rows: Indices | None = None
+    splits: Sequence[Split] = ()
     progression: Indices | None = None
 
 
@@ -70,11 +69,7 @@ def run_scheme(recipe: Recipe, inputs: Inputs, study: Study, plan: Plan) -> Outc
     retraining = Retraining(recipe, inputs, study.data, plan.jobs, plan.journal_folder)
     if plan.scheme in ("solute", "dripfeed"):
         return _run_feeds(retraining, study, plan)
-    conditions = study.data.conditions
-    # A pair's temperatures stay together: predicting one from its neighbours would test nothing.
-    pairs = conditions.identities ^ conditions.solvent_keys[conditions.solvent] >> 1
-    folds = [test for _, test in grouped_folds(pairs, plan.folds, plan.seed)]
-    held_out = folds if plan.test_rows is None else [plan.test_rows]
+    held_out = [np.setdiff1d(np.arange(len(study.data)), train) for train, _ in plan.splits]
     if recipe.is_gaussian:
         predictions = [
             _refit_gaussian(retraining, rows)
@@ -83,8 +78,8 @@ def run_scheme(recipe: Recipe, inputs: Inputs, study: Study, plan: Plan) -> Outc
     else:
         predictions = retraining.predict(held_out)
     frames = [
-        study.outcomes(rows, values[None])
-        for rows, values in zip(held_out, predictions, strict=True)
+        study.outcomes(test, values[None, np.searchsorted(rows, test)])
+        for (_, test), rows, values in zip(plan.splits, held_out, predictions, strict=True)
     ]
     return Outcome(pl.concat(frames).with_columns(r=pl.lit(None, pl.Int64)))
 

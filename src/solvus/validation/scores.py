@@ -6,7 +6,13 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from solvus.sampling.metrics import Estimate, resampled, rmse_difference, rmse_estimate
+from solvus.sampling.metrics import (
+    Estimate,
+    qwk_estimate,
+    resampled,
+    rmse_difference,
+    rmse_estimate,
+)
 
 _LEAST_SOLVENTS_RANKED = 3
 _STUBBORN_LOG_UNITS = 0.7
@@ -49,6 +55,16 @@ def _rankings(rows: pl.DataFrame) -> pl.DataFrame:
     return ranked.sort("len", "temperature_C").unique("smiles", keep="last")
 
 
+def _of_its_kind(rows: pl.DataFrame) -> dict[str, Estimate]:
+    """What only a table across solvents, an assay or ordered classes can be scored by."""
+    if "solvent" in rows.columns:
+        return {"spearman": _mean(_rankings(rows), pl.col("spearman"))}
+    scores = {"coverage": _mean(rows, pl.col("measured").is_between("lower", "upper"))}
+    if "called" in rows.columns:
+        scores["qwk"] = qwk_estimate(rows["called"], rows["measured"], rows["identity"])
+    return scores
+
+
 def metrics(predictions: pl.DataFrame) -> pl.DataFrame:
     """One row for each recipe and r."""
     table = []
@@ -60,7 +76,7 @@ def metrics(predictions: pl.DataFrame) -> pl.DataFrame:
             "mae": _mean(rows, _ERROR.abs()),
             "r2": _r2(rows),
             "fi": _mean(rows, _ERROR.abs() < baseline_error.abs()),
-            "spearman": _mean(_rankings(rows), pl.col("spearman")),
+            **_of_its_kind(rows),
             "baseline_rmse": Estimate(*np.sqrt(_mean(rows, baseline_error**2))),
         }
         table.append(
@@ -94,7 +110,7 @@ def by_solvent(predictions: pl.DataFrame) -> pl.DataFrame:
 def comparisons(predictions: pl.DataFrame) -> pl.DataFrame:
     """Each recipe against each other and against the baseline, on the rows that both scored."""
     table = []
-    for (r,), rows in predictions.group_by("r", maintain_order=True):
+    for (scheme, r), rows in predictions.group_by("scheme", "r", maintain_order=True):
         errors = rows.with_columns(error=_ERROR, baseline=pl.col("baseline") - pl.col("measured"))
         names = rows["recipe"].unique(maintain_order=True).to_list()
         wide = errors.with_columns(recipe="of " + pl.col("recipe")).pivot(
@@ -104,8 +120,8 @@ def comparisons(predictions: pl.DataFrame) -> pl.DataFrame:
             if (both := wide.drop_nulls([one, other])).height:
                 gap = rmse_difference(both[one], both[other], both["identity"])
                 verdict = "better" if gap.upper < 0 else "worse" if gap.lower > 0 else "tie"
-                table.append((r, one[3:], other.removeprefix("of "), *gap, verdict))
-    names = ["r", "recipe", "against", "rmse_difference", "lower", "upper", "verdict"]
+                table.append((scheme, r, one[3:], other.removeprefix("of "), *gap, verdict))
+    names = ["scheme", "r", "recipe", "against", "rmse_difference", "lower", "upper", "verdict"]
     return pl.DataFrame(table, names, orient="row", schema_overrides={"r": pl.Int64})
 
 

@@ -1,0 +1,64 @@
+"""The shipped network of logP and melting point, fine-tuned. It reads a graph and a table."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from solvus.arrays import Floats, batches
+from solvus.chemistry.graphs import Graphs
+from solvus.descriptors.properties import shipped_network
+from solvus.learners.lessons import Lesson
+from solvus.storage.networks import Network
+
+_GRAPH_INPUTS = ("atoms", "bonds", "sources", "incoming", "owners", "sizes")
+_BLOCK = 32
+
+
+@dataclass(frozen=True)
+class TunedNetwork:
+    network: Network
+
+    def predict(self, graphs: Graphs, table: Floats) -> Floats:
+        blocks = (np.arange(len(table))[rows] for rows in batches(len(table), _BLOCK))
+        return np.concatenate(
+            [
+                self.network.run(**graphs.take(rows).arrays(_GRAPH_INPUTS), table=table[rows])[0]
+                for rows in blocks
+            ]
+        )
+
+
+def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
+    import torch
+
+    from solvus.learners.deep.examples import GraphExamples
+    from solvus.learners.deep.export import export_onnx
+    from solvus.learners.deep.property_network import TunedRegressor
+    from solvus.learners.deep.regression import weighted_squared_error
+    from solvus.learners.deep.training import Settings, train
+
+    pretrained = {
+        name.removeprefix("pooling/").removesuffix(".npy"): torch.tensor(values)
+        for name, values in shipped_network()[1].members.items()
+        if name.startswith("pooling/")
+    }
+    examples = GraphExamples(
+        graphs, {"table": table, "values": lesson.values, "weights": lesson.weights}
+    )
+    fitted, watched = map(examples.take, lesson.parts)
+    settings = Settings(
+        epochs=lesson.epochs,
+        batch_size=int(np.clip(len(fitted) // 100, 16, 128)),
+        learning_rate=1e-3,
+        weight_decay=0.1,
+        patience=lesson.patience,
+        seed=lesson.seed,
+        device=lesson.device,
+        mixed_precision=True,
+    )
+    build = partial(TunedRegressor, pretrained, table.shape[1])
+    network = train(
+        build, weighted_squared_error, fitted, watched, settings, lesson.checkpoint
+    ).network
+    return TunedNetwork(Network(export_onnx(network, examples.batch(np.arange(4)))))

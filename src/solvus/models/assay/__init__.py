@@ -1,0 +1,1 @@
+"""Models of one endpoint from structure alone: a consensus of many members."""

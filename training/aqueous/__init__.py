@@ -1,0 +1,1 @@
+"""The models of solubility in water, and of two assays."""
