@@ -10,27 +10,30 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import CACHE, DRAWS, lightgbm_baseline, log_x, near_room, print_table
+from benchmarks.harness import (
+    CACHE,
+    DRAWS,
+    fold_model,
+    lightgbm_baseline,
+    log_x,
+    near_room,
+    print_table,
+)
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.models.conditions import Dataset
 from solvus.models.model import Model
 from solvus.models.refinement import Evidence, refine
-from solvus.models.saving import load_model, save_model
 from solvus.sampling.metrics import rmse, rmse_difference, rmse_estimate
 from training.bigsoldb import load_bigsoldb
-from training.default_model import train_default
 
 DENSE_SERIES_POINTS = 8
 
 
 def fitted(train: Dataset, test: Dataset, fold: int, retrain: bool) -> tuple[Model, Floats]:
-    CACHE.mkdir(parents=True, exist_ok=True)
-    model, baseline = CACHE / f"default_{fold}.solvus", CACHE / f"lightgbm_{fold}.npy"
-    if retrain or not model.exists():
-        save_model(train_default(train), model)
+    model, baseline = fold_model(train, fold, retrain), CACHE / f"lightgbm_{fold}.npy"
     if not baseline.exists():
         np.save(baseline, lightgbm_baseline(train, test.conditions))
-    return load_model(model), np.load(baseline)
+    return model, np.load(baseline)
 
 
 def trials(test: Dataset) -> Iterator[tuple[str, Indices, Indices]]:

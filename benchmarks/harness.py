@@ -8,6 +8,9 @@ import numpy as np
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.chemistry.temperatures import ROOM_K
 from solvus.models.conditions import Conditions, Dataset
+from solvus.models.model import Model
+from solvus.models.saving import load_solvent_model, save_model
+from training.default_model import train_default
 
 CACHE = Path(__file__).parent.parent / ".cache" / "benchmarks"
 DRAWS = 20
@@ -28,6 +31,15 @@ def near_room(conditions: Conditions) -> Iterator[Indices]:
         solute = conditions.solutes[conditions.solute[nearest[places[0]]]]
         if len(places) >= _LEAST_SOLVENTS and solute.is_single_component:
             yield nearest[places]
+
+
+def fold_model(train: Dataset, fold: int, retrain: bool) -> Model:
+    """The default model as trained on `train`, which is all of BigSolDB but this fold. Cached."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    path = CACHE / f"default_{fold}.solvus"
+    if retrain or not path.exists():
+        save_model(train_default(train), path)
+    return load_solvent_model(path)
 
 
 def lightgbm_baseline(train: Dataset, test: Conditions) -> Floats:
