@@ -37,9 +37,9 @@ from solvus.validation.table_checks import disguised_target
 @dataclass(frozen=True, kw_only=True)
 class StudyOptions:
     columns: Columns
-    solvent: str | None
-    temperature: float | str | None
-    form: str | None
+    solvent: str | None = None
+    temperature: float | str | None = None
+    form: str | None = None
     baseline: str | None = None
     strict: bool = False
 

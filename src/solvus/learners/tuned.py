@@ -13,6 +13,7 @@ from solvus.storage.networks import Network
 
 _GRAPH_INPUTS = ("atoms", "bonds", "sources", "incoming", "owners", "sizes")
 _BLOCK = 32
+_HUBER_WIDTH = 0.25  # where the robust loss turns from squared to absolute error
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,7 @@ def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
 
     from solvus.learners.deep.examples import GraphExamples
     from solvus.learners.deep.export import export_onnx
-    from solvus.learners.deep.property_network import TunedRegressor
-    from solvus.learners.deep.regression import weighted_squared_error
+    from solvus.learners.deep.property_network import TunedRegressor, tuning_loss
     from solvus.learners.deep.training import Settings, train
 
     pretrained = {
@@ -59,6 +59,11 @@ def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
     )
     build = partial(TunedRegressor, pretrained, table.shape[1])
     network = train(
-        build, weighted_squared_error, fitted, watched, settings, lesson.checkpoint
+        build,
+        partial(tuning_loss, _HUBER_WIDTH if lesson.is_robust else 100.0),
+        fitted,
+        watched,
+        settings,
+        lesson.checkpoint,
     ).network
     return TunedNetwork(Network(export_onnx(network, examples.batch(np.arange(4)))))

@@ -113,3 +113,11 @@ def property_loss(output: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
         output[0].float(), batch["properties"].nan_to_num(), reduction="none", delta=0.3
     )
     return (losses * is_known * batch["importance"]).sum(dim=1).mean()
+
+
+def tuning_loss(width: float, output: Tensor, batch: Batch) -> Tensor:
+    """Huber loss against `values`, by `weights`. With a large width it is the squared error."""
+    losses = nn.functional.huber_loss(
+        output.float(), batch["values"], reduction="none", delta=width
+    )
+    return (batch["weights"] * losses).mean()

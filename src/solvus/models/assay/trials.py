@@ -216,10 +216,11 @@ def _fit(task: _Task, key: str) -> tuple[FittedMember, Floats]:
         labels.values,
         labels.weights,
         _watched(rows.identities[labels.rows], recipe.seed),
-        recipe.seed,
-        recipe.epochs,
-        task.device,
-        task.stored.cache.path(f"{key}.checkpoint"),
+        is_robust=not task.classes,
+        seed=recipe.seed,
+        epochs=recipe.epochs,
+        device=task.device,
+        checkpoint=task.stored.cache.path(f"{key}.checkpoint"),
     )
     fitted = task.member.fit(known, rows.molecule[labels.rows], columns[labels.rows], lesson)
     return fitted, fitted.predict(known, asked.molecule, asked_columns)
