@@ -34,7 +34,10 @@ class GRU(nn.Module):
 
 
 class AttentiveReadout(nn.Module):
-    """s = GRU(elu(Σ_i a_i W h_i), s), from s = the pooled atoms; [molecules, width]."""
+    """s = GRU(elu(Σ_i a_i W h_i), s), from s = the pooled atoms; [molecules, width].
+
+    The pooled atoms are added to the result: on noisy labels the gates alone shut out the molecule.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -43,10 +46,10 @@ class AttentiveReadout(nn.Module):
 
     def forward(self, states: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
         membership = torch.stack([torch.arange(owners.shape[0], device=owners.device), owners])
-        summaries = pool(states, owners, sizes)
+        summaries = pooled = pool(states, owners, sizes)
         for _ in range(_MOLECULE_STEPS):
             summaries = self.update(elu(self.attend((states, summaries), membership)), summaries)
-        return summaries
+        return summaries + pooled
 
 
 class AttentiveFP(Regressor):
@@ -55,6 +58,8 @@ class AttentiveFP(Regressor):
     It is put together from PyTorch Geometric's layers, since that library's whole model fixes the
     number of molecules when it is exported.
     """
+
+    learning_rate = 4e-4
 
     def __init__(self) -> None:
         super().__init__()

@@ -44,6 +44,8 @@ class HamNet(Regressor):
     A bond's geometry is its triangle with the molecule's centre, which no rotation changes.
     """
 
+    learning_rate = 4e-4
+
     def __init__(self) -> None:
         super().__init__()
         self.embed = nn.Linear(ATOM_WIDTH, _WIDTH)

@@ -27,15 +27,35 @@ def pool(states: Tensor, owners: Tensor, sizes: Tensor) -> Tensor:
     return sum_by_molecule(states.float(), owners, sizes) / _USUAL_ATOMS
 
 
+class Centre(nn.Module):
+    """x - its mean in the first batch of training. A mean that moved would add noise to the fit."""
+
+    mean: Tensor
+    is_set: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("is_set", torch.tensor(False))
+
+    def forward(self, values: Tensor) -> Tensor:
+        if self.training and not self.is_set:
+            self.mean.copy_(values.detach().mean(dim=0))
+            self.is_set.fill_(True)
+        return values - self.mean
+
+
 class Head(nn.Module):
     """From [molecules + 1, width] to [molecules]: the filler molecule is dropped.
 
-    Its units keep a slope below zero, so that noisy labels cannot leave it a constant.
+    Molecules' summaries differ little beside what they share. Unless they are centred,
+    noisy labels are fitted fastest by erasing that difference, which leaves a constant.
     """
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.layers = nn.Sequential(
+            Centre(width),
             nn.Linear(width, 200),
             nn.LeakyReLU(0.05),
             nn.Linear(200, 100),
@@ -46,4 +66,4 @@ class Head(nn.Module):
     def forward(self, summaries: Tensor) -> Tensor:
         # bfloat16 would round a value to two or three digits.
         with torch.autocast(summaries.device.type, enabled=False):
-            return self.layers(summaries.float())[:-1, 0]
+            return self.layers(summaries.float()[:-1])[:, 0]
