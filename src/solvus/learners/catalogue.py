@@ -22,6 +22,7 @@ class Learner:
         structures: The kind of structure that is its first input, if any.
         libraries: Those of the extra `deep` that it trains with.
         keeps_rows: Whether the fitted learner holds descriptors of each training molecule.
+        rows_to_see: By a network in all its epochs, so that a large table takes fewer.
     """
 
     fit: Callable[..., Any]
@@ -30,6 +31,10 @@ class Learner:
     is_scaled: bool = True
     libraries: tuple[str, ...] = ()
     keeps_rows: bool = False
+    rows_to_see: int = 800_000
+
+    def usual_epochs(self, rows: int) -> int:
+        return min(max(round(self.rows_to_see / rows), 3), 40)
 
 
 def _fit_of(module: str, **options: object) -> Callable[..., Any]:
@@ -73,9 +78,15 @@ LEARNERS = {
     "linear": Learner(_fit_of("tabular.ridge")),
     "lightgbm": Learner(_fit_of("tabular.leafwise_boosting"), is_scaled=False),
     "gp": Learner(_fit_of("tabular.kernel"), keeps_rows=True),
-    "tuned": Learner(_fit_of("tuned"), "graph", libraries=_TORCH),
+    "tuned": Learner(_fit_of("tuned"), "graph", libraries=_TORCH, rows_to_see=130_000),
 } | {
-    name: Learner(partial(_fit_network, name), kind, False, libraries=(*_TORCH, "torch_geometric"))
+    name: Learner(
+        partial(_fit_network, name),
+        kind,
+        False,
+        libraries=(*_TORCH, "torch_geometric"),
+        rows_to_see=400_000,
+    )
     for name, kind in NETWORKS.items()
 }
 

@@ -16,8 +16,8 @@ class Lesson:
         values: Standardised, so that a learner's settings hold for any endpoint.
         weights: Of each row's squared error; their mean is one.
         is_watched: Rows to hold back while choosing when to stop, or how flexible to be.
-        is_robust: Whether far-off labels are likelier slips than signal, as for measured values.
-            A rare class is all signal.
+        has_classes: Whether the labels are classes. A rare class is all signal, whereas a far-off
+            value is often a slip.
         epochs: The most passes of a network over the rows.
         checkpoint: Where a network keeps its state between epochs.
     """
@@ -25,7 +25,7 @@ class Lesson:
     values: Floats
     weights: Floats
     is_watched: Mask
-    is_robust: bool = False
+    has_classes: bool = False
     seed: int = 0
     epochs: int = 30
     device: str = "cpu"

@@ -49,7 +49,7 @@ def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
     fitted, watched = map(examples.take, lesson.parts)
     settings = Settings(
         epochs=lesson.epochs,
-        batch_size=int(np.clip(len(fitted) // 100, 16, 128)),
+        batch_size=int(np.clip(len(fitted) // 60, 16, 128)),
         learning_rate=1e-3,
         weight_decay=0.1,
         patience=lesson.patience,
@@ -60,7 +60,7 @@ def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
     build = partial(TunedRegressor, pretrained, table.shape[1])
     network = train(
         build,
-        partial(tuning_loss, _HUBER_WIDTH if lesson.is_robust else 100.0),
+        partial(tuning_loss, 100.0 if lesson.has_classes else _HUBER_WIDTH),
         fitted,
         watched,
         settings,

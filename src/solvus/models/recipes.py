@@ -57,7 +57,8 @@ class Recipe:
         trees: The size of a forest.
         members: For a consensus on one assay, in place of `learner` and `descriptors`: networks
             by name, and learners on families as in `dnn:estate+fcfp4`.
-        epochs: The most passes of a member's network over the rows.
+        epochs: The most passes of a member's network over the rows. By default up to 40, and
+            fewer on a large table.
         most_3d_rows: The most rows that a network on conformers learns from.
         plate_features: `position`, `identity` or both, of the plates that `group` names.
     """
@@ -72,7 +73,7 @@ class Recipe:
     trees: int = 1000
     seed: int = 0
     members: Sequence[str] = ()
-    epochs: int = 30
+    epochs: int | None = None
     most_3d_rows: int = 10_000
     plate_features: Sequence[str] = ()
 
@@ -89,7 +90,8 @@ class Recipe:
         if self.members:
             self._check_consensus()
         for key, (least, most) in _RANGES.items():
-            if type(getattr(self, key)) is not int or not least <= getattr(self, key) <= most:
+            value = least if (key, self.epochs) == ("epochs", None) else getattr(self, key)
+            if type(value) is not int or not least <= value <= most:
                 raise SolvusError(f"{key} must be a whole number from {least} to {most:,}")
 
     def _check_consensus(self) -> None:

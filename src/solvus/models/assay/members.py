@@ -17,6 +17,7 @@ from solvus.models.assay.representations import Representations
 # A user's column is one among hundreds of descriptors, and is likely to say more than any of them.
 _COLUMN_EMPHASIS = 4.0
 _MOST_ROWS_TO_SCALE = 10_000
+_BUNDLES = {"basics": ["physchem", "formula_unit", "sigma_moments", "functional_groups"]}
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,10 @@ class Member:
     def parse(cls, text: str) -> "Member":
         """From a network's name, or from `learner:family+family`."""
         learner, _, rest = "".join(text.lower().split()).partition(":")
-        member = cls(learner, rest.split("+") if rest else [])
+        names = rest.split("+") if rest else []
+        require_among("descriptor family", names, [*_BUNDLES, *FAMILIES])
+        member = cls(learner, [each for name in names for each in _BUNDLES.get(name, [name])])
         require_among("learner", [learner], list(LEARNERS))
-        require_among("descriptor family", member.families, FAMILIES)
         if member.method.takes_table != bool(member.families):
             mend = (
                 f"needs descriptors, as in {learner}:estate" if not rest else "takes no descriptors"
@@ -51,7 +53,10 @@ class Member:
     @property
     def name(self) -> str:
         learner = self.learner if isinstance(self.learner, str) else type(self.learner).__name__
-        return f"{learner}:{'+'.join(self.families)}".rstrip(":")
+        families = "+".join(self.families)
+        for bundle, bundled in _BUNDLES.items():
+            families = families.replace("+".join(bundled), bundle)
+        return f"{learner}:{families}".rstrip(":")
 
     @property
     def needs(self) -> list[str]:

@@ -15,12 +15,15 @@ PAPER_FAMILIES = (
 )
 MEMBERS = {
     "consensus-quick": (
-        "lightgbm:properties+physchem+functional_groups+formula_unit+estate",
-        "gp:properties+physchem+functional_groups+formula_unit",
+        "lightgbm:basics+properties",
+        "svm:basics+properties",
+        "gp:basics+properties+estate",
     ),
     "consensus": (
-        "lightgbm:properties+physchem+functional_groups+formula_unit+estate",
-        "gp:properties+physchem+functional_groups+formula_unit",
+        "lightgbm:basics+properties+constitutional+estate",
+        "lightgbm:basics+properties+morgan",
+        "gp:basics+properties+estate",
+        "tuned:basics",
     ),
     # The winning entry lacked CatBoost on functional groups, by its authors' oversight.
     "consensus-paper": (

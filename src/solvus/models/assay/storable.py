@@ -8,6 +8,7 @@ ASSAY_MODELS = {
     "ValueIntervals": "models.assay.calibration",
     "ClassCuts": "models.assay.calibration",
     "PlateEncoder": "models.assay.plates",
+    "LogisticForest": "learners.tabular.leafwise_boosting",
     "Linear": "learners.tabular.ridge",
     "KernelSum": "learners.tabular.kernel",
     "Neighbours": "learners.tabular.neighbours",

@@ -216,9 +216,9 @@ def _fit(task: _Task, key: str) -> tuple[FittedMember, Floats]:
         labels.values,
         labels.weights,
         _watched(rows.identities[labels.rows], recipe.seed),
-        is_robust=not task.classes,
+        has_classes=task.classes > 0,
         seed=recipe.seed,
-        epochs=recipe.epochs,
+        epochs=recipe.epochs or task.member.method.usual_epochs(len(labels.rows)),
         device=task.device,
         checkpoint=task.stored.cache.path(f"{key}.checkpoint"),
     )
