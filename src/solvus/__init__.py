@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from solvus.api.check import check
+    from solvus.api.crystallize import crystallize
+    from solvus.api.curves import curves
     from solvus.api.explain import explain
     from solvus.api.predict import predict
     from solvus.api.screen import screen
     from solvus.api.sigma import sigma
     from solvus.api.solvents import solvents
+    from solvus.api.suggest import suggest
     from solvus.api.train import train
     from solvus.api.validate import validate
     from solvus.descriptors.transformers import Descriptors
     from solvus.errors import SolvusError
     from solvus.models.recipes import Recipe
     from solvus.models.saving import load_model, save_model
+    from solvus.web.server import serve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,13 +30,17 @@ __all__ = [
     "Recipe",
     "SolvusError",
     "check",
+    "crystallize",
+    "curves",
     "explain",
     "load_model",
     "predict",
     "save_model",
     "screen",
+    "serve",
     "sigma",
     "solvents",
+    "suggest",
     "train",
     "validate",
 ]
@@ -43,6 +51,7 @@ _MODULES = {
     "Recipe": "models.recipes",
     "load_model": "models.saving",
     "save_model": "models.saving",
+    "serve": "web.server",
 }
 
 

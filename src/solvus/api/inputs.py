@@ -24,14 +24,19 @@ from solvus.tables.headers import header_key
 from solvus.tables.measurements import read_measurements
 from solvus.tables.options import Columns
 from solvus.tables.reading import read_text
+from solvus.tables.sheets import filled_in
 from solvus.tables.table import Remarks, Table
 from solvus.tables.unfolding import unfolded
+
+Solute = str | os.PathLike[str] | Molecule
 
 _MOST_REMARKS_SHOWN = 20
 
 
-def read_solute(solute: str | os.PathLike[str]) -> Molecule:
+def read_solute(solute: Solute) -> Molecule:
     """From a SMILES, InChI, name or CAS number, or the path of a mol file."""
+    if isinstance(solute, Molecule):
+        return solute
     text = os.fspath(solute)
     if text.lower().endswith((".mol", ".sdf")):
         text = read_text(Path(text)).replace("\r\n", "\n")
@@ -71,6 +76,11 @@ def read_measured(
     strict: bool,
 ) -> Measured:
     """A table of measurements. Rows that cannot be used are reported, or with `strict` refused."""
+    sheet, table = table, filled_in(table, columns)
+    if waiting := len(sheet) - len(table):
+        log.info("%s: %d of %d rows are not measured yet", table.name, waiting, len(sheet))
+    if not len(table):
+        return Measured()
     table = unfolded(table, columns)
     if (
         temperature is None
@@ -118,7 +128,7 @@ def report_use(table: Table, measured: Measured) -> None:
             total - met,
             total,
         )
-    else:
+    elif total:
         log.info("%s: %d measurement%s read", table.name, total, "s" * (total > 1))
     report(replace(table, lines=measured.lines), measured.remarks)
 
@@ -138,6 +148,8 @@ def report(table: Table, remarks: Remarks) -> None:
         rows_by_message.setdefault("; ".join(remarks.notes[row]), []).append(row)
     for message, (first, *others) in list(rows_by_message.items())[:_MOST_REMARKS_SHOWN]:
         more = f" and {len(others)} more" if others else ""
-        log.warning("%s, %s%s: %s", table.name, table.place(first), more, message)
+        # The extra lets a page put the remark beside its rows.
+        extra = {"lines": [table.lines[row] for row in (first, *others)], "remark": message}
+        log.warning("%s, %s%s: %s", table.name, table.place(first), more, message, extra=extra)
     if len(rows_by_message) > _MOST_REMARKS_SHOWN:
         log.warning("%s: more rows have remarks; 'solvus check' lists them", table.name)

@@ -1,37 +1,32 @@
 """One compound in many solvents."""
 
-import os
 from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
 import polars as pl
 
-from solvus.api.inputs import (
-    chosen_model,
-    fusion_values,
-    read_measured,
-    read_solute,
-    report_use,
-)
+from solvus.api.case import announced_solute, read_case
+from solvus.api.inputs import Solute, chosen_model
+from solvus.api.outputs import Output, checked_output, delivered
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent, SolventMatch
 from solvus.chemistry.temperatures import ROOM_K, celsius, parse_temperature
 from solvus.chemistry.units import parse_unit
-from solvus.errors import SolvusError, listed
+from solvus.errors import SolvusError
 from solvus.models.assay.model import AssayModel
 from solvus.models.conditions import Conditions
-from solvus.models.saving import ModelSource, load_solvent_model
+from solvus.models.saving import ModelSource
 from solvus.process.assay import asked_of_assay, assay_unit, consensus_columns, estimate_assay
-from solvus.process.posterior import Measured
+from solvus.process.curves import Curves, worth_plotting
 from solvus.process.screening import default_solvents, named_solvents
-from solvus.process.solubility import estimate, result_columns
+from solvus.process.solubility import result_columns
 from solvus.progress import log
-from solvus.tables.options import Columns
-from solvus.tables.reading import Source, read_table
+from solvus.tables.reading import Source
+from solvus.tables.writing import check_table_output
 
 
 def screen(
-    solute: str | os.PathLike[str],
+    solute: Solute,
     *,
     measured: Source = None,
     temperature: float | str | None = None,
@@ -45,13 +40,16 @@ def screen(
     measured_temperature: float | str | None = None,
     form: str | None = None,
     strict: bool = False,
-    **columns: str | None,
+    name: str | None = None,
+    output: Output = None,
+    **columns: Any,
 ) -> pl.DataFrame:
     """Rank solvents for a compound, most soluble first, each with a 90% interval.
 
     Args:
         solute: A SMILES, InChI, name or CAS number, or the path of a mol file.
-        measured: Its measured solubilities, in any solvents, units and temperatures.
+        measured: Its measured solubilities, in any solvents, units and temperatures: a table,
+            or a list of tables.
         temperature: In °C, unless marked as in `"313K"`. By default 25 °C.
         solvents: Names or SMILES. By default, the catalogue's liquids except ICH class 1.
         unit: The unit of the results. By default mg/mL, or an assay model's own.
@@ -63,59 +61,57 @@ def screen(
         measured_temperature: The temperature of measurements that name none.
         form: The solid form to use, if the measurements are of several.
         strict: Refuse measurements that have an unreadable row, rather than report the row.
+        name: What a report calls the compound.
+        output: A table to write, or a report that ends in .html.
         **columns: How to read the measurements; see `solvus.tables.options.Columns`.
     """
-    molecule, reading = read_solute(solute), Columns(**columns)
-    fusion = fusion_values(melting_point, fusion_enthalpy)
+    path = checked_output(output, solute, measured, model, has_report=True)
     loaded = chosen_model(model, surface)
-    if loaded.columns:
-        raise SolvusError(
-            f"the model needs the columns {listed(loaded.columns, 5)} for each solvent; "
-            "put them in a table, and use predict"
-        )
-    log.info("%s  (%.2f g/mol)", molecule.solid_smiles, molecule.molar_mass)
     if isinstance(loaded, AssayModel) and measured is None:
-        return _screen_assay(molecule, loaded, solvents, temperature, unit)
-    loaded = load_solvent_model(loaded)
+        if path:
+            check_table_output(path)
+        molecule = announced_solute(solute, loaded)
+        return delivered(_screen_assay(molecule, loaded, solvents, temperature, unit), path)
     kelvin = ROOM_K if temperature is None else parse_temperature(temperature)
-    output_unit, matches = parse_unit(unit or "mg/mL"), _solvents(solvents, kelvin)
-
-    evidence = Measured()
-    if measured is not None:
-        table = read_table(measured, reading)
-        evidence = read_measured(
-            table,
-            reading,
-            loaded,
-            solute=molecule,
-            solvent=measured_solvent,
-            temperature=measured_temperature,
-            may_assume_room=kelvin == ROOM_K,
-            form=form,
-            strict=strict,
-        )
-
-    if not loaded.cosmo and (melting_point, fusion_enthalpy) != (None, None):
-        log.info("This model uses melting data only for warnings; --model cosmo predicts from them")
-    conditions = Conditions.of(
-        [molecule] * len(matches),
-        [match.solvent for match in matches],
-        kelvin,
-        {name: np.full(len(matches), value) for name, value in fusion.items()},
+    output_unit = parse_unit(unit or "mg/mL")
+    case = read_case(
+        solute,
+        measured,
+        may_assume_room=kelvin == ROOM_K,
+        name=name,
+        model=loaded,
+        melting_point=melting_point,
+        fusion_enthalpy=fusion_enthalpy,
+        measured_solvent=measured_solvent,
+        measured_temperature=measured_temperature,
+        form=form,
+        strict=strict,
+        **columns,
     )
-    values, remarks = estimate(loaded, conditions, evidence, output_unit)
-    if measured is not None:
-        report_use(table, evidence)
-    if not remarks.usable.any():
-        raise SolvusError(remarks.errors[0])
+    compound, matches = case.compound, _solvents(solvents, kelvin)
+    if not compound.model.cosmo and (melting_point, fusion_enthalpy) != (None, None):
+        log.info("This model uses melting data only for warnings; --model cosmo predicts from them")
+    liquids = [match.solvent for match in matches]
+    values, remarks = compound.estimate(compound.conditions(liquids, kelvin), output_unit)
+    case.report_use()
     for row, match in enumerate(matches):
         if match.note:
             remarks.note(row, match.note)
 
     results = result_columns(values, output_unit.name, remarks)
-    return _with_solvents(results, [match.solvent for match in matches], kelvin).sort(
+    ranking = _with_solvents(results, liquids, kelvin).sort(
         "predicted", descending=not output_unit.is_reciprocal, nulls_last=True, maintain_order=True
     )
+
+    def report() -> str:
+        from solvus.reports.screen import screen_report
+
+        by_name = {each.name: each for each in liquids}
+        ranked = [by_name[each] for each in ranking.drop_nulls("predicted")["solvent"]]
+        curves = Curves.of(compound, *worth_plotting(compound, ranked), kelvin, output_unit)
+        return screen_report(case.dossier(), ranking, curves)
+
+    return delivered(ranking, path, case.facts, report)
 
 
 def _screen_assay(

@@ -9,7 +9,7 @@ from logging.handlers import MemoryHandler
 from cyclopts import App, CycloptsError, Parameter
 
 from solvus import __version__
-from solvus.cli import modelling, predicting, reading
+from solvus.cli import modelling, planning, predicting, reading
 from solvus.errors import SolvusError, printable
 from solvus.progress import log
 
@@ -25,6 +25,9 @@ app = App(
 )
 _COMMANDS: tuple[Callable[..., None], ...] = (
     predicting.screen,
+    planning.suggest,
+    planning.crystallize,
+    planning.serve,
     predicting.predict,
     predicting.sigma,
     modelling.train,

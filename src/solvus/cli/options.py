@@ -12,6 +12,17 @@ Output = Annotated[
     Path | None,
     Parameter(name=["--output", "-o"], help="Write a .csv, .tsv, .xlsx, .parquet or .json file."),
 ]
+Report = Annotated[
+    Path | None,
+    Parameter(
+        name=["--output", "-o"],
+        help="Write an .html report, or a .csv, .tsv, .xlsx, .parquet or .json file.",
+    ),
+]
+Measured = Annotated[
+    list[Path] | None, Parameter(help="A table of its measured solubilities; may be repeated.")
+]
+Names = Annotated[list[str] | None, Parameter(consume_multiple=True)]
 Unit = Annotated[
     str | None,
     Parameter(
@@ -43,4 +54,25 @@ class Reading(Columns):
     measured_temperature: str | None = None
 
 
-BY_HEADERS = Reading()
+@Parameter(name="*", group="The model and the solid")
+@dataclass(frozen=True, kw_only=True)
+class Modelling:
+    """What the commands for one compound share.
+
+    Args:
+        melting_point: In °C, unless marked.
+        fusion_enthalpy: In kJ/mol.
+        form: The solid form to use, if the measurements are of several.
+        name: What a report calls the compound.
+    """
+
+    model: ModelName = "default"
+    surface: Surface = "learned"
+    melting_point: str | None = None
+    fusion_enthalpy: float | None = None
+    form: str | None = None
+    name: str | None = None
+    strict: Strict = False
+
+
+BY_HEADERS, DEFAULT_MODEL = Reading(), Modelling()

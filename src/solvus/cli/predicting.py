@@ -7,7 +7,21 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import solvus
-from solvus.cli.options import BY_HEADERS, Jobs, ModelName, Output, Reading, Strict, Surface, Unit
+from solvus.cli.options import (
+    BY_HEADERS,
+    DEFAULT_MODEL,
+    Jobs,
+    Measured,
+    Modelling,
+    ModelName,
+    Names,
+    Output,
+    Reading,
+    Report,
+    Strict,
+    Surface,
+    Unit,
+)
 from solvus.cli.results import destination
 
 
@@ -15,46 +29,32 @@ def screen(
     solute: str,
     /,
     *,
-    measured: Path | None = None,
+    measured: Measured = None,
     temperature: str | None = None,
-    solvents: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    solvents: Names = None,
     unit: Unit = None,
-    output: Output = None,
-    model: ModelName = "default",
-    surface: Surface = "learned",
-    melting_point: str | None = None,
-    fusion_enthalpy: float | None = None,
-    form: str | None = None,
-    strict: Strict = False,
+    output: Report = None,
+    modelling: Modelling = DEFAULT_MODEL,
     reading: Reading = BY_HEADERS,
 ) -> None:
     """Rank solvents for a compound, sharpened by any measurements of it.
 
     Args:
         solute: A SMILES, InChI, name, CAS number or mol file.
-        measured: A table of its measured solubilities.
         temperature: In °C, unless marked as in 313K; by default 25.
         solvents: Names or SMILES; by default the catalogue's liquids except ICH class 1.
-        melting_point: In °C, unless marked.
-        fusion_enthalpy: In kJ/mol.
-        form: The solid form to use, if the measurements are of several.
     """
-    deliver = destination(output, "screen", solute, measured, model)
     ranking = solvus.screen(
         solute,
         measured=measured,
         temperature=temperature,
         solvents=solvents,
         unit=unit,
-        model=model,
-        surface=surface,
-        melting_point=melting_point,
-        fusion_enthalpy=fusion_enthalpy,
-        form=form,
-        strict=strict,
-        **asdict(reading),
+        output=output,
+        **asdict(modelling) | asdict(reading),
     )
-    deliver(ranking)
+    if output is None:
+        destination(None, "screen")(ranking)
 
 
 def predict(

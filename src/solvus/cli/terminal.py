@@ -3,24 +3,30 @@
 import math
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Sequence
 
 import polars as pl
 
 from solvus.chemistry.units import find_unit
 from solvus.errors import printable
 from solvus.progress import flush_messages
+from solvus.reports.wording import (
+    cells,
+    footnotes,
+    number,
+    process_columns,
+    process_name,
+    recipe,
+    screen_columns,
+    span,
+)
 from solvus.tables.writing import without_empty_columns
 
 _BOLD, _DIM, _YELLOW, _RED = "bold", "dim", "yellow", "red"
 _STATUS_STYLES = {"ok": "", "warning": _YELLOW, "error": _RED}
 _ROWS_CHECKED_IN_FULL = 40
-
-
-def number(value: float) -> str:
-    """Three significant figures, without an exponent where a chemist would write none."""
-    rounded = float(f"{value:.3g}")
-    return f"{rounded:.0f}" if 1000 <= abs(rounded) < 1e6 else f"{rounded:g}"
+_PROCESSES_OF_A_KIND = 4
 
 
 def _print(lines: Sequence[tuple[str, str]]) -> None:
@@ -40,11 +46,11 @@ def _print(lines: Sequence[tuple[str, str]]) -> None:
 def _aligned(columns: dict[str, list[str]], right: Sequence[str]) -> list[str]:
     """A header line, then one line a row."""
     padded = []
-    for header, cells in columns.items():
-        width = min(max(map(len, [header, *cells])), 60)
+    for header, texts in columns.items():
+        width = min(max(map(len, [header, *texts])), 60)
         pad = str.rjust if header in right else str.ljust
-        padded.append([pad(cell, width) for cell in (header, *cells)])
-    return ["  ".join(cells) for cells in zip(*padded, strict=True)]
+        padded.append([pad(cell, width) for cell in (header, *texts)])
+    return ["  ".join(row) for row in zip(*padded, strict=True)]
 
 
 def show_table(frame: pl.DataFrame) -> None:
@@ -60,53 +66,87 @@ def show_table(frame: pl.DataFrame) -> None:
 
 
 def show_screen(frame: pl.DataFrame) -> None:
-    """The ranking with its intervals drawn, and each note once, at the foot."""
-    rows = frame.to_dicts()
-    notes: list[list[str]] = [row["note"].split("; ") if row["note"] else [] for row in rows]
-    distinct = list(dict.fromkeys(note for each in notes for note in each))
-    general = [note for note in distinct if all(note in each for each in notes)]
-    marks = {note: str(n) for n, note in enumerate((x for x in distinct if x not in general), 1)}
-
-    def cells(show: Callable[..., str], *names: str) -> list[str]:
-        return ["" if row[names[0]] is None else show(*map(row.get, names)) for row in rows]
-
-    unit = rows[0]["unit"]
-    columns = {
-        "Solvent": cells(str, "solvent"),
-        unit: cells(number, "predicted"),
-        "90% interval": cells(
-            lambda low, high: f"{number(low)} to {number(high)}", "lower", "upper"
-        ),
-        "": [""] * len(rows),
-        "ICH": cells(str, "ich_class"),
-        "bp °C": cells("{:.0f}".format, "boiling_point_C"),
-        **({"Class": cells(str, "predicted_class")} if "predicted_class" in frame.columns else {}),
-        "Notes": [",".join(marks[note] for note in each if note in marks) for each in notes],
-    }
-    right = (unit, "90% interval", "ICH", "bp °C")
-    room = shutil.get_terminal_size((100, 24)).columns - len(_aligned(columns, right)[0]) - 1
+    """The ranking with its intervals drawn."""
+    named = list(screen_columns(frame).items())
+    columns = dict([*named[:3], ("", [""] * frame.height), *named[3:]])
+    right = list(columns)[1:3] + list(columns)[4:]
+    if "predicted_class" in frame.columns:
+        columns["Class"] = cells(frame, str, "predicted_class")
+    room = _screen_width() - len(_aligned(columns, right)[0]) - len("  Notes") - 1
     if room >= 8:
         columns[""] = _interval_bars(frame, min(room, 32))
-    header, *lines = _aligned(columns, right)
-    is_flagged = [
-        row["status"] != "ok" and bool(mark)
-        for row, mark in zip(rows, columns["Notes"], strict=True)
-    ]
+    title = f"Solubility at {frame['temperature_C'][0]:g} °C"
+    _print(_with_footnotes(title, frame, columns, right))
+
+
+def show_processes(table: pl.DataFrame) -> None:
+    """The best few of each kind, and then the first as a recipe."""
+    from solvus.process.crystallization import NOT_MODELLED, shortlist
+
+    leading, best = shortlist(table, _PROCESSES_OF_A_KIND), table.row(0, named=True)
+    columns = process_columns(leading)
+    right = [name for name in columns if not name.startswith(("Solvent", "Wash"))]
+    title = "The chance of meeting the limits, then the yield, sets the order"
+    if leading.height < table.height:
+        title = f"The best of {table.height:,} processes: of each kind, and in class 3 solvents"
     _print(
         [
+            *_with_footnotes(title, leading, columns, right),
             ("", ""),
-            (f"Solubility at {rows[0]['temperature_C']:g} °C", _BOLD),
-            *((f"Note: {'; '.join(general)}", _YELLOW) for _ in general[:1]),
+            (f"1. {process_name(best)}", _BOLD),
+            *(line for step in recipe(best) for line in _wrapped(step, "")),
             ("", ""),
-            (header, _BOLD),
-            *(
-                (line, _DIM if flagged else "")
-                for line, flagged in zip(lines, is_flagged, strict=True)
-            ),
-            ("", ""),
-            *((f"{mark}  {note}", "") for note, mark in marks.items()),
+            *_wrapped(NOT_MODELLED, _DIM),
         ]
     )
+
+
+def show_suggestions(sheet: pl.DataFrame) -> None:
+    columns = {
+        "Solvent": cells(sheet, str, "solvent"),
+        "°C": cells(sheet, "{:g}".format, "temperature_C"),
+        f"Expected {sheet['unit'][0]}": cells(sheet, span, "lower", "upper"),
+        "mg needed": cells(sheet, "{:g} (to {:g})".format, "material_mg", "material_upper_mg"),
+        "Why": cells(sheet, str, "why"),
+    }
+    header, *lines = _aligned(columns, list(columns)[1:4])
+    total = (
+        f"Together they take about {sheet['material_mg'].sum():,.0f} mg, and remove "
+        f"{sheet['gain'].sum():.0%} of the doubt (the variance). For a sheet to fill in, add "
+        "-o next.xlsx."
+    )
+    heading = [("", ""), ("Measure next", _BOLD), ("", ""), (header, _BOLD)]
+    _print([*heading, *((line, "") for line in lines), ("", ""), *_wrapped(total, "")])
+
+
+def _screen_width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def _wrapped(text: str, style: str) -> list[tuple[str, str]]:
+    return [(line, style) for line in textwrap.wrap(text, min(_screen_width(), 100))]
+
+
+def _with_footnotes(
+    title: str, frame: pl.DataFrame, columns: dict[str, list[str]], right: Sequence[str]
+) -> list[tuple[str, str]]:
+    """A table in which each note stands once: above it if every row has it, else at its foot."""
+    notes = footnotes(frame)
+    header, *lines = _aligned(columns | {"Notes": notes.marks}, right)
+    styles = [
+        _DIM if status != "ok" and mark else ""
+        for status, mark in zip(frame["status"], notes.marks, strict=True)
+    ]
+    return [
+        ("", ""),
+        (title, _BOLD),
+        *((f"Note: {'; '.join(notes.general)}", _YELLOW) for _ in notes.general[:1]),
+        ("", ""),
+        (header, _BOLD),
+        *zip(lines, styles, strict=True),
+        ("", ""),
+        *((f"{mark}  {note}", "") for mark, note in notes.by_mark.items()),
+    ]
 
 
 def _interval_bars(frame: pl.DataFrame, width: int) -> list[str]:
@@ -174,6 +214,8 @@ VIEWS = {
     "metrics": show_metrics,
     "table": show_table,
     "screen": show_screen,
+    "processes": show_processes,
+    "suggestions": show_suggestions,
     "checked": show_checked,
     "solvents": show_solvents,
 }

@@ -10,6 +10,7 @@ from solvus.errors import SolvusError
 from solvus.models.conditions import FUSION_ENTHALPY, MELTING_POINT, Conditions
 from solvus.models.model import Model
 from solvus.models.refinement import CONTRADICTION_SIGMAS, Posterior, refine
+from solvus.process.belief import UNREFINED, Belief
 from solvus.process.cautions import add_mechanism
 from solvus.process.evidence import Relevant, as_evidence, relevant_to
 from solvus.tables.measurements import Measurement
@@ -41,6 +42,22 @@ class Measured:
             by_identity.setdefault(each.solute.identity, []).append(each)
         return cls(by_identity, Remarks(len(lines)), columns, lines=lines)
 
+    @classmethod
+    def joined(cls, tables: Sequence["Measured"]) -> "Measured":
+        """Several tables as one, whose rows are theirs in turn."""
+        measurements: list[Measurement] = []
+        lines: list[int] = []
+        for table in tables:
+            measurements += [replace(each, row=each.row + len(lines)) for each in table.everything]
+            lines += table.lines
+        names = tables[0].columns if tables else ()
+        columns = {name: np.concatenate([each.columns[name] for each in tables]) for name in names}
+        return cls.of(measurements, lines, columns)
+
+    @property
+    def everything(self) -> list[Measurement]:
+        return [each for group in self.by_identity.values() for each in group]
+
 
 def with_stated_melting(conditions: Conditions, measured: Measured) -> Conditions:
     """Melting data that the rows lack, from the first of their solid's measurements to give any."""
@@ -59,10 +76,8 @@ def with_stated_melting(conditions: Conditions, measured: Measured) -> Condition
     return replace(conditions, columns={**conditions.columns, **columns})
 
 
-def believe(
-    model: Model, conditions: Conditions, measured: Measured, remarks: Remarks
-) -> tuple[Floats, Floats]:
-    """Each row's log10 mole ratio, and the half width of its 90% interval."""
+def believe(model: Model, conditions: Conditions, measured: Measured, remarks: Remarks) -> Belief:
+    """The belief about each row. This is the one place where measurements meet a model."""
     asked = np.arange(len(conditions))
     relevant = _relevant_by_solute(conditions, measured, remarks)
     used = [(solute, each) for solute, some in relevant.items() for each in some.everything]
@@ -71,6 +86,8 @@ def believe(
         add_mechanism(every_row.take(asked), model.prior == model.cosmo, remarks)
     forecast = model.forecast(every_row)
     mean, variance = forecast.mean.copy(), forecast.variance.copy()
+    posteriors: list[Posterior] = []
+    follows = np.full(len(asked), UNREFINED)
     place = {(solute, each.row): len(asked) + index for index, (solute, each) in enumerate(used)}
 
     for solute, rows, general, local in _refinements(conditions, relevant):
@@ -82,6 +99,8 @@ def believe(
             continue
         posterior = refine(forecast, as_evidence(measurements, places))
         mean[rows], variance[rows] = posterior.at(rows)
+        follows[rows] = len(posteriors)
+        posteriors.append(posterior)
         doubts = _doubts(posterior, measurements)
         for each in local or general:
             in_its_solvent = forecast.solvent[rows] == forecast.solvent[place[solute, each.row]]
@@ -92,7 +111,8 @@ def believe(
                     remarks.warn(row, "a measurement in this solvent is in doubt")
                 else:
                     remarks.note(row, _meaning(each, is_local=bool(local)))
-    return mean[asked], model.half_width(forecast, variance)[asked]
+    half_width = model.half_width(forecast, variance)
+    return Belief(mean[asked], variance[asked], half_width[asked], forecast, posteriors, follows)
 
 
 def _refinements(

@@ -9,6 +9,7 @@ from solvus.arrays import Floats
 from solvus.chemistry.units import Unit, no_density
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
+from solvus.process.belief import Belief
 from solvus.process.cautions import add_cautions, add_meanings
 from solvus.process.posterior import Measured, believe, with_stated_melting
 from solvus.tables.table import Remarks
@@ -16,27 +17,38 @@ from solvus.tables.table import Remarks
 _SIGNIFICANT_FIGURES = 6
 
 
-def estimate(
-    model: Model, conditions: Conditions, measured: Measured, unit: Unit
-) -> tuple[Floats, Remarks]:
-    """The prediction and the two ends of its interval, (rows, 3), with remarks on each row."""
+def assess(model: Model, conditions: Conditions, measured: Measured) -> tuple[Belief, Remarks]:
+    """The belief about each row, with its warnings and notes."""
     remarks = Remarks(len(conditions))
     conditions = with_stated_melting(conditions, measured)
-    mean, half_width = believe(model, conditions, measured, remarks)
+    belief = believe(model, conditions, measured, remarks)
     for row, reason in model.domain.warnings(conditions):
         remarks.warn(row, reason)
     add_cautions(conditions, remarks)
     add_meanings(conditions, remarks)
+    return belief, remarks
 
-    log_ratios = mean + np.outer([0, -1, 1], half_width)
+
+def in_unit(belief: Belief, conditions: Conditions, unit: Unit) -> Floats:
+    """The prediction and the two ends of its interval, (rows, 3)."""
+    log_ratios = belief.mean + np.outer([0, -1, 1], belief.half_width)
     predicted, *ends = unit.from_log_ratio(log_ratios, *conditions.amounts())
-    for row in np.flatnonzero(np.isnan(predicted)).tolist():
+    return np.column_stack([predicted, np.minimum(*ends), np.maximum(*ends)])
+
+
+def estimate(
+    model: Model, conditions: Conditions, measured: Measured, unit: Unit
+) -> tuple[Floats, Remarks]:
+    """The values of `in_unit`, with remarks on each row."""
+    belief, remarks = assess(model, conditions, measured)
+    values = in_unit(belief, conditions, unit)
+    for row in np.flatnonzero(np.isnan(values[:, 0])).tolist():
         solvent = conditions.solvents[conditions.solvent[row]]
         lacks_density = unit.needs_density and solvent.density_curve is None
         remarks.error(
             row, no_density(solvent, unit) if lacks_density else "the model gives no value"
         )
-    return np.column_stack([predicted, np.minimum(*ends), np.maximum(*ends)]), remarks
+    return values, remarks
 
 
 def result_columns(

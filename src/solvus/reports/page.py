@@ -1,7 +1,7 @@
 """One offline HTML file from sections of text, charts and tables. It has no script."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -38,6 +38,8 @@ class Section:
     text: str = ""
     charts: Sequence[Chart] = ()
     tables: Sequence[pl.DataFrame] = ()
+    steps: Sequence[str] = ()
+    footnotes: Sequence[str] = ()
 
 
 def values(frame: pl.DataFrame) -> dict[str, object]:
@@ -47,10 +49,22 @@ def values(frame: pl.DataFrame) -> dict[str, object]:
 
 
 def render_page(
-    title: str, subtitle: str, notices: Sequence[str], sections: Sequence[Section]
+    title: str,
+    subtitle: str,
+    notices: Sequence[str],
+    sections: Sequence[Section],
+    structure: str = "",
+    facts: Mapping[str, str] | None = None,
 ) -> str:
+    """A report on one compound opens with its `structure`, an SVG drawing, and with `facts`."""
     return _template().render(
-        title=title, subtitle=subtitle, notices=notices, sections=sections, version=__version__
+        title=title,
+        subtitle=subtitle,
+        notices=notices,
+        sections=sections,
+        structure=structure,
+        facts=facts or {},
+        version=__version__,
     )
 
 
@@ -59,9 +73,17 @@ def svg(chart: Chart) -> str:
     return str(vl_convert.vegalite_to_svg(specification, allowed_base_urls=[]))
 
 
-def _picture(chart: Chart) -> str:
+def _picture(drawing: Chart | str) -> str:
     # As an image, a chart can run nothing, whatever text is in it.
-    return "data:image/svg+xml;base64," + base64.b64encode(svg(chart).encode()).decode()
+    text = drawing if isinstance(drawing, str) else svg(drawing)
+    return "data:image/svg+xml;base64," + base64.b64encode(text.encode()).decode()
+
+
+def _holds_numbers(column: pl.Series) -> bool:
+    """Numbers that are already worded, such as `80 to 95%`, are aligned as numbers."""
+    if column.dtype != pl.String:
+        return column.dtype.is_numeric()
+    return bool(column.str.contains(r"^([-<>\d][-+<>\d.e%to ]*)?$").all())
 
 
 def _cell(value: object) -> str:
@@ -79,5 +101,5 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("solvus.reports", "."), autoescape=True, trim_blocks=True
     )
-    environment.filters |= {"picture": _picture, "cell": _cell}
+    environment.filters |= {"picture": _picture, "cell": _cell, "holds_numbers": _holds_numbers}
     return environment.get_template("page.html")
