@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -25,9 +26,10 @@ from solvus.chemistry.temperatures import ROOM_K, kelvin
 from solvus.chemistry.units import Unit, parse_unit
 from solvus.errors import SolvusError
 from solvus.process.compound import Compound
-from solvus.process.crystallization import NOT_MODELLED, processes, shortlist
+from solvus.process.crystallization import NOT_MODELLED, first_choice, processes, shortlist
 from solvus.process.curves import MOST_CURVES, Curves
 from solvus.process.impurities import Impurity
+from solvus.process.limits import is_permitted
 from solvus.process.routes import Fixed
 from solvus.progress import log
 from solvus.tables.reading import Source
@@ -89,7 +91,6 @@ def crystallize(
     """
     inputs = solute, measured, impurity, impurity_measured, options.get("model")
     path = checked_output(output, *inputs, has_report=True)
-    limits = read_limits(min_yield, min_volumes, max_volumes, min_temperature, max_temperature)
     fixed = Fixed(
         _one_solvent(solvent),
         _antisolvent(antisolvent),
@@ -98,13 +99,19 @@ def crystallize(
         volumes,
         antisolvent_volumes,
     )
+    limits = read_limits(
+        min_yield, min_volumes, max_volumes, min_temperature, max_temperature, fixed
+    )
     allowed = allowed_solvents(solvents, ich_class, exclude)
+    for own in filter(None, (fixed.solvent, fixed.antisolvent)):
+        if not is_permitted(own, ich_class, read_solvents(exclude)):
+            raise SolvusError(f"{own.name} is ruled out by --ich-class or --exclude")
     output_unit = parse_unit(unit or "mg/mL")
     case = read_case(solute, measured, may_assume_room=False, **options)
     others = _impurities(case, impurity, impurity_level, impurity_measured, options)
     impurities = [each for each, _ in others]
     table = processes(case.compound, allowed, limits, fixed, impurities, output_unit)
-    for each in (case, *(own for _, own in others)):
+    for each in (case, *(theirs for _, theirs in others)):
         each.report_use()
     log.info("Limits: %s", limits)
     facts = {"Limits": str(limits)}
@@ -142,6 +149,10 @@ def _as_list(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
+def _says_none(table: Source) -> bool:
+    return isinstance(table, str | Path) and str(table).lower() == _NO_TABLE
+
+
 def _impurities(
     product: Case, structures: Any, levels: Any, tables: Any, options: dict[str, Any]
 ) -> list[tuple[Impurity, Case]]:
@@ -158,7 +169,7 @@ def _impurities(
     shared = {name: value for name, value in options.items() if name not in _OF_THE_PRODUCT}
     found = []
     for structure, level, table in zip(structures, levels, tables or [None] * count, strict=True):
-        has_table = table is not None and str(table) != _NO_TABLE
+        has_table = table is not None and not _says_none(table)
         case = read_case(structure, table if has_table else None, may_assume_room=False, **shared)
         compound = case.compound
         if compound.molecule == product.compound.molecule:
@@ -177,7 +188,7 @@ def _warn_of_domain(impurity: Compound) -> None:
 
 
 def _curves(compound: Compound, table: pl.DataFrame, unit: Unit) -> Curves:
-    """Of the leading processes: their solvents, and their pairs at the best one's cold end."""
+    """Of the leading processes: their solvents, and their pairs at the first choice's cold end."""
     leading = shortlist(table, 2).head(MOST_CURVES)
     solvents = read_solvents(leading["solvent"].to_list())
     liquors = read_solvents(leading["liquor_solvent"].to_list())
@@ -187,4 +198,5 @@ def _curves(compound: Compound, table: pl.DataFrame, unit: Unit) -> Curves:
         if are_miscible(good, poor)
     ]
     reaching = [kelvin(each, "C") for each in (*leading["cold_C"], *leading["hot_C"])]
-    return Curves.of(compound, solvents, list(dict.fromkeys(pairs)), reaching[0], unit, reaching)
+    cold = kelvin(first_choice(table)["cold_C"], "C")
+    return Curves.of(compound, solvents, list(dict.fromkeys(pairs)), cold, unit, reaching)

@@ -1,11 +1,12 @@
 """The limits and the solvents of a plan, as users write them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import parse_temperature
 from solvus.errors import SolvusError, quoted
-from solvus.process.limits import Limits, permitted, usual_solvents
+from solvus.process.limits import Limits, is_permitted, usual_solvents
+from solvus.process.routes import Fixed
 from solvus.process.screening import named_solvents
 from solvus.progress import log
 
@@ -19,21 +20,33 @@ def read_limits(
     max_volumes: float | None,
     min_temperature: Number,
     max_temperature: Number,
+    fixed: Fixed | None = None,
 ) -> Limits:
+    """The user's own process widens the default temperatures, but not those that they set."""
+    own = [each for each in (fixed.cold, fixed.hot) if each] if fixed else []
     given = {
         "min_yield": None if min_yield is None else _share(min_yield),
         "min_volumes": min_volumes,
         "max_volumes": max_volumes,
-        "coldest": optional_kelvin(min_temperature),
-        "hottest": optional_kelvin(max_temperature),
+        "coldest": optional_kelvin(min_temperature) or min([Limits.coldest, *own]),
+        "hottest": optional_kelvin(max_temperature) or max([Limits.hottest, *own]),
     }
-    return Limits(**{name: value for name, value in given.items() if value is not None})
+    limits = Limits(**{name: value for name, value in given.items() if value is not None})
+    if not all(limits.coldest <= each <= limits.hottest for each in own):
+        raise SolvusError("--hot and --cold must lie from --min-temperature to --max-temperature")
+    return limits
 
 
-def allowed_solvents(names: Names, ich_class: int | None, exclude: Names) -> list[Solvent]:
+def allowed_solvents(
+    names: Names,
+    ich_class: int | None,
+    exclude: Names,
+    usual: Callable[[], list[Solvent]] = usual_solvents,
+) -> list[Solvent]:
     """Those named, whatever their hazard, or else the usual ones; less those ruled out."""
-    named = read_solvents(names)
-    kept = permitted(named or usual_solvents(), ich_class, read_solvents(exclude))
+    named, excluded = read_solvents(names), read_solvents(exclude)
+    if not (kept := [each for each in named or usual() if is_permitted(each, ich_class, excluded)]):
+        raise SolvusError("no solvent is left after --ich-class and --exclude")
     if left_out := [each.name for each in named if each not in kept]:
         log.warning("Left out by --ich-class or --exclude: %s", "; ".join(left_out))
     return kept

@@ -89,8 +89,6 @@ def screen(
         **columns,
     )
     compound, matches = case.compound, _solvents(solvents, kelvin)
-    if not compound.model.cosmo and (melting_point, fusion_enthalpy) != (None, None):
-        log.info("This model uses melting data only for warnings; --model cosmo predicts from them")
     liquids = [match.solvent for match in matches]
     values, remarks = compound.estimate(compound.conditions(liquids, kelvin), output_unit)
     case.report_use()

@@ -24,6 +24,7 @@ from solvus.process.experiments import (
     about_a_screen,
     next_measurements,
 )
+from solvus.process.limits import bench_solvents, usual_solvents
 from solvus.process.screening import default_solvents
 from solvus.progress import log
 from solvus.tables.reading import Source
@@ -68,8 +69,8 @@ def suggest(
         goal: `screen` to cut the doubt about all solvents, or `crystallize` about the best process.
         temperature: That of the screen; by default 25 °C.
         solvents: Those of the screen, or those that a process may use.
-        candidates: Those that you can measure in. By default `solvents`, or else the usual
-            solvents of `crystallize`.
+        candidates: Those that you can measure in. By default `solvents`, or else water and the
+            ICH class 2 and 3 solvents that CHEM21 ranks better than hazardous.
         exclude, ich_class: Rule out solvents, as for `crystallize`.
         min_yield, min_volumes, max_volumes, min_temperature, max_temperature: The limits of the
             process, as for `crystallize`.
@@ -90,7 +91,8 @@ def suggest(
         raise SolvusError("--temperature and --candidates belong to --goal screen")
     bench, output_unit = Bench(sample_volume, max_material), parse_unit(unit or "mg/mL")
     kelvin = optional_kelvin(temperature) or ROOM_K
-    allowed = allowed_solvents(candidates or solvents, ich_class, exclude)
+    usual = bench_solvents if goal == "screen" else usual_solvents
+    allowed = allowed_solvents(candidates or solvents, ich_class, exclude, usual)
     may_assume_room = goal == "screen" and kelvin == ROOM_K
     case = read_case(solute, measured, may_assume_room=may_assume_room, **options)
     if goal == "screen":

@@ -8,12 +8,13 @@ from rdkit import Chem
 from solvus.chemistry.molecules import Molecule
 
 _GROUPS = {
-    "primary amine": "[NX3H2;$(N[CX4]),$(Nc),$(N[NX3]),$(N[OX2])]",
+    "primary amine": "[NX3H2;$(N[CX4]),$(Nc(:c):c),$(N[NX3]),$(N[OX2])]",
     "alkylamine": "[NX3;!H0;+0;$(N[CX4]),$([NH2][NX3]);!$(N[C,S,P]=[O,S,N]);!$(Na)]",
     "amine": "[NX3;!H0;+0;$(N[#6]);!$(N[C,S,P]=[O,S,N])]",
     "base": "[$([NX3;+0;!$(N~[!C;!#1]);!$(NC=,#*)]),$([NX2;!$(N[!#6]);!$(NC=O)]=C[NX3])]",
     "pyridine": "[nX2]1ccccc1",
     "acid": "[OH][$([CX3]=O),$(S(=O)=O),$(P=O)]",
+    "carboxylic acid": "[OH][CX3]=O",
     "formic acid": "[OH][CH1]=O",
     "sulfonic acid": "[OH]S(=O)=O",
     "alcohol": "[OH][CX4]",
@@ -51,7 +52,7 @@ _RULES = (
     _Rule("amine", "formic acid", "an amine is formylated by it", True),
     _Rule("amine", "anhydride", "an amine is acylated by an anhydride"),
     _Rule("hydroxyl", "anhydride", "a hydroxyl group is acylated by an anhydride"),
-    _Rule("alcohol", "formic acid", "an alcohol forms its formate"),
+    _Rule("alcohol", "carboxylic acid", "an alcohol is slowly esterified by an acid"),
     _Rule("base", "acid", "a base forms a salt with an acid", True),
     _Rule("pyridine", "formic acid", "a base forms a salt with an acid", True),
     _Rule("acid", "base", "an acid forms a salt with a base"),

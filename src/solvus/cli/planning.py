@@ -34,7 +34,7 @@ class Limits:
         min_volumes: The least solvent at the start, in L/kg; by default 5.
         max_volumes: The most at the end, antisolvent included; by default 30.
         min_temperature: By default 0 °C, and always 5 °C above freezing.
-        max_temperature: By default 100 °C, and always 10 °C below boiling.
+        max_temperature: By default 100 °C, and always 10 °C below boiling and melting.
     """
 
     exclude: Names = None

@@ -81,9 +81,9 @@ def show_screen(frame: pl.DataFrame) -> None:
 
 def show_processes(table: pl.DataFrame) -> None:
     """The best few of each kind, and then the first as a recipe."""
-    from solvus.process.crystallization import NOT_MODELLED, shortlist
+    from solvus.process.crystallization import NOT_MODELLED, first_choice, shortlist
 
-    leading, best = shortlist(table, _PROCESSES_OF_A_KIND), table.row(0, named=True)
+    leading, best = shortlist(table, _PROCESSES_OF_A_KIND), first_choice(table)
     columns = process_columns(leading)
     right = [name for name in columns if not name.startswith(("Solvent", "Wash"))]
     title = "The chance of meeting the limits, then the yield, sets the order"
@@ -93,7 +93,7 @@ def show_processes(table: pl.DataFrame) -> None:
         [
             *_with_footnotes(title, leading, columns, right),
             ("", ""),
-            (f"1. {process_name(best)}", _BOLD),
+            (f"First choice: {process_name(best)} (#{best['rank']})", _BOLD),
             *(line for step in recipe(best) for line in _wrapped(step, "")),
             ("", ""),
             *_wrapped(NOT_MODELLED, _DIM),

@@ -12,21 +12,11 @@ from solvus.process.balance import capacity_per_mole_ratio
 from solvus.process.belief import Belief
 from solvus.process.compound import Compound, State
 from solvus.process.draws import kept_positive, standard_normals
-from solvus.process.routes import Route
 
 HOT, COOLED, FINAL = range(3)
 # The rise with temperature, the hot capacity and the final one, from the three states.
 _RISE_HOT_FINAL = np.array([[1, -1, 0], [1, 0, 0], [0, 0, 1]])
 _LEAST_VARIANCE = 1e-12
-
-
-def states_of(routes: Sequence[Route]) -> list[list[State]]:
-    """HOT, COOLED and FINAL. The second is the solvent when cold, were nothing added to it."""
-    return [
-        [(route.solvent, route.hot) for route in routes],
-        [(route.solvent, route.cold) for route in routes],
-        [(route.liquor, route.cold) for route in routes],
-    ]
 
 
 def log_capacities(solute: Molecule, conditions: Conditions, log_ratios: Floats) -> Floats:
@@ -73,8 +63,9 @@ class Capacities:
         return _from_log(hot), _from_log(final)
 
 
-def believed_capacities(compound: Compound, routes: Sequence[Route]) -> Capacities:
-    conditions, rows = compound.distinct(*states_of(routes))
+def believed_capacities(compound: Compound, states: Sequence[Sequence[State]]) -> Capacities:
+    """From the HOT, COOLED and FINAL state of each route."""
+    conditions, rows = compound.distinct(*states)
     belief = compound.belief(conditions)
     return Capacities.of(log_capacities(compound.molecule, conditions, belief.mean), belief, rows)
 

@@ -1,6 +1,7 @@
 """Routes as a table of processes: amounts, yields, chances, washes and warnings."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,19 +12,20 @@ from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import celsius
 from solvus.chemistry.units import Unit
 from solvus.process.balance import dissolved, total_volumes
-from solvus.process.capacities import FINAL, HOT, Capacities, log_capacities, states_of
+from solvus.process.capacities import FINAL, HOT, Capacities, log_capacities
 from solvus.process.compound import Compound
 from solvus.process.draws import with_interval
 from solvus.process.impurities import Impurity
 from solvus.process.limits import Limits
-from solvus.process.oiling import oiling
+from solvus.process.oiling import Melting
 from solvus.process.outcomes import Outcomes
-from solvus.process.routes import Fixed, Route
-from solvus.process.search import CHANCE_DECIMALS, best_routes, ranking
+from solvus.process.routes import Fixed, Route, states_of
+from solvus.process.search import CHANCE_DECIMALS, best_routes, leaders, ranking
 from solvus.process.solubility import in_unit
 from solvus.process.washing import Washes
 from solvus.tables.table import Remarks
 
+REACTIVE, OILING = "reactive", "oiling"
 NOT_MODELLED = (
     "Yields are at equilibrium, before washing. Not modelled: kinetics (nucleation, growth and the "
     "metastable zone), solvates, changes of polymorph, and impurities built into the lattice."
@@ -48,19 +50,22 @@ def processes(
     hot_capacities, liquor_capacities = 10 ** logs[rows[:, [HOT, FINAL]].T]
     volumes, yields = with_interval(drawn.volumes), with_interval(drawn.yields)
 
-    remarks = Remarks(len(routes))
+    remarks, flags, melting = Remarks(len(routes)), [], Melting.of(compound)
     hot = np.array([route.hot for route in routes])
-    for place, reason in oiling(compound, hot, belief.mean[rows[:, -1]]):
-        remarks.warn(place, reason)
+    oils = dict(melting.oiling(hot, belief.mean[rows[:, -1]]))
     for place, route in enumerate(routes):
-        for reason in (*_hazards(compound, route), *_misses(route, limits, hot_capacities[place])):
+        risks = {REACTIVE: "; ".join(_reactions(compound, route)), OILING: oils.get(place, "")}
+        flags.append(", ".join(flag for flag, reason in risks.items() if reason))
+        misses = _misses(route, limits, hot_capacities[place])
+        for reason in filter(None, (*risks.values(), *_hazards(compound, route), *misses)):
             remarks.warn(place, reason)
-        if drawn.is_dilute[place] and not route.volumes:
-            remarks.note(place, f"it needs less than the {limits.min_volumes:g} volumes charged")
-        _carry_over(row_remarks, rows[place, [HOT, FINAL]].tolist(), remarks, place)
+        if route.hot == melting.ceiling < melting.kelvin and not fixed.hot:
+            remarks.note(place, f"the hot end is kept below {melting}")
+        liquor = "the mixture" if route.antisolvent else "the solvent"
+        _carry_over(row_remarks, rows[place, HOT], "the solvent", remarks, place)
+        _carry_over(row_remarks, rows[place, FINAL], liquor, remarks, place)
 
     washes = Washes(compound.molecule, solvents, survey)
-    in_solution = dissolved(hot_capacities, volumes[:, 0])
     table = pl.DataFrame(
         {
             "process": [route.kind for route in routes],
@@ -77,12 +82,13 @@ def processes(
             "volumes_upper": volumes[:, 2],
             "antisolvent_volumes": volumes[:, 0] * drawn.ratio[:, 0],
             **_interval("volumes_to_dissolve", with_interval(drawn.to_dissolve)),
-            "loss": (in_solution - yields[:, 0]).clip(0),
+            **_interval("loss", with_interval(drawn.losses)),
             "liquor_solvent": [route.liquor.name for route in routes],
             **_interval("liquor", in_unit(belief, conditions, unit)[rows[:, FINAL]]),
             "unit": unit.name,
             "wash": [each.name for each in map(washes.choose, routes, liquor_capacities)],
             "ich_class": pl.Series([route.liquor.ich_class for route in routes], dtype=pl.Int64),
+            "flags": flags,
         }
     )
     for number, impurity in enumerate(impurities, start=1):
@@ -92,31 +98,36 @@ def processes(
 
 
 def shortlist(table: pl.DataFrame, count: int) -> pl.DataFrame:
-    """The best of each kind of process, and the best of each in class 3 solvents or water alone.
-
-    Each row has its `rank` in the whole table.
-    """
+    """The `leaders` and the first choice, each with its `rank` in the whole table."""
     is_benign = (pl.col("ich_class") == 3).fill_null(pl.col("liquor_solvent") == "water")
-    place = pl.int_range(pl.len())
-    leads = (place.over("process") < count) | (
-        is_benign & (place.over("process", is_benign) < count)
-    )
-    return table.with_row_index("rank", offset=1).filter(leads)
+    places = leaders(table.select("process", is_benign).iter_rows(), count)
+    return table.with_row_index("rank", offset=1)[
+        sorted({*places, first_choice(table)["rank"] - 1})
+    ]
+
+
+def first_choice(table: pl.DataFrame) -> dict[str, Any]:
+    """The best process in which nothing reacts, if there is one, with its `rank`."""
+    ranked = table.with_row_index("rank", offset=1)
+    return ranked.sort(pl.col("flags").str.contains(REACTIVE), "rank").row(0, named=True)
 
 
 def _interval(name: str, values: Floats) -> dict[str, Floats]:
     return dict(zip((name, f"{name}_lower", f"{name}_upper"), values.T, strict=True))
 
 
-def _hazards(compound: Compound, route: Route) -> Iterator[str]:
+def _reactions(compound: Compound, route: Route) -> Iterator[str]:
     parts = route.liquor.parts
     for part in parts:
         if outcome := reaction(compound.molecule, part.molecule):
             yield f"it may react with {part.name}: {outcome}"
     if len(parts) > 1 and react_together(parts[0].molecule, parts[-1].molecule):
         yield "the two solvents react with each other"
+
+
+def _hazards(compound: Compound, route: Route) -> Iterator[str]:
     for each in compound.measurements:
-        if each.is_solvate and set(each.solvent.parts) <= set(parts):
+        if each.is_solvate and set(each.solvent.parts) <= set(route.liquor.parts):
             yield f"a solvate was measured in {each.solvent.name}, and may be what crystallises"
     if route.antisolvent and route.hot > route.boils:
         yield f"the batch boils at {celsius(route.boils):.0f} °C as the antisolvent goes in"
@@ -133,13 +144,12 @@ def _misses(route: Route, limits: Limits, hot_capacity: float) -> Iterator[str]:
         yield f"it starts in less than {limits.min_volumes:g} volumes"
 
 
-def _carry_over(of_rows: Remarks, rows: list[int], remarks: Remarks, place: int) -> None:
-    """What a screen would say of a route's two solubilities."""
-    for row in rows:
-        for note in of_rows.notes.get(row, ()):
-            remarks.note(place, note)
-        if row in of_rows.warned:
-            remarks.warned.add(place)
+def _carry_over(of_rows: Remarks, row: int, liquid: str, remarks: Remarks, place: int) -> None:
+    """What a screen would say of one of a route's solubilities."""
+    for note in of_rows.notes.get(row, ()):
+        remarks.note(place, note.replace("this solvent", liquid))
+    if row in of_rows.warned:
+        remarks.warned.add(place)
 
 
 def _purge(

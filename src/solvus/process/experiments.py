@@ -12,13 +12,13 @@ from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K, celsius
 from solvus.chemistry.units import Unit
 from solvus.errors import SolvusError
-from solvus.process.capacities import FINAL, HOT, believed_capacities, log_capacities, states_of
+from solvus.process.capacities import FINAL, HOT, believed_capacities, log_capacities
 from solvus.process.compound import Compound, State
 from solvus.process.design import Design
-from solvus.process.limits import Limits
+from solvus.process.limits import Limits, is_within_class
 from solvus.process.outcomes import Outcomes
-from solvus.process.routes import Fixed
-from solvus.process.search import best_routes
+from solvus.process.routes import Fixed, states_of
+from solvus.process.search import best_routes, leaders
 from solvus.process.solubility import in_unit
 from solvus.tables.sheets import REASON
 
@@ -27,7 +27,8 @@ _MEASURABLE = (1e-5, 0.5)
 _EXCESS_SOLID = 1.2
 _LEAST_WEIGHED_MG = 2.0
 _SAME_TEMPERATURE_K = 3.0
-_CONTENDERS = 10
+_CONTENDERS_OF_A_KIND = 3
+_OUTSIDE_CHANCE = 0.01  # so that there is a question even where no process has a chance
 _NAMED = 3
 
 
@@ -86,8 +87,9 @@ def about_a_crystallization(
     """
     routes = best_routes(compound, solvents, limits, Fixed())[0]
     routes = [route for route in routes if not _reacts(compound, route.liquor)] or routes
-    routes = routes[:_CONTENDERS]
-    drawn = Outcomes.drawn(routes, limits, believed_capacities(compound, routes))
+    kinds = ((route.kind, is_within_class(route.liquor, 3)) for route in routes)
+    routes = [routes[place] for place in leaders(kinds, _CONTENDERS_OF_A_KIND)]
+    drawn = Outcomes.drawn(routes, limits, believed_capacities(compound, states_of(routes)))
     by_hot = np.diag((drawn.to_dissolve > limits.min_volumes).mean(axis=1))
     by_cold = np.eye(len(routes))
     weights = np.block([[-by_hot, 0 * by_cold], [-by_hot, by_cold]])
@@ -95,7 +97,7 @@ def about_a_crystallization(
     at_room = [(solvent, ROOM_K) for solvent, _ in states]
     return Question(
         states,
-        weights * np.sqrt(np.tile(drawn.chance, 2) + 0.01)[:, None],
+        weights * (np.tile(drawn.chance, 2) + _OUTSIDE_CHANCE)[:, None],
         [route.name for route in routes] * 2,
         states + at_room,
     )
@@ -187,4 +189,4 @@ def _why(names: Sequence[str], removed: Floats, variances: Floats) -> str:
     share = removed.sum() / variances.sum()
     helped = dict.fromkeys(names[place] for place in np.argsort(-removed, kind="stable"))
     amount = f"{share:.0%}" if share >= 0.005 else "under 1%"
-    return f"removes {amount} of the doubt, most of all about {'; '.join(list(helped)[:_NAMED])}"
+    return f"removes {amount} of the doubt, most about {', '.join(list(helped)[:_NAMED])}"

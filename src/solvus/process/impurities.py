@@ -7,10 +7,11 @@ import numpy as np
 from solvus.arrays import Floats
 from solvus.errors import SolvusError
 from solvus.process.balance import held
-from solvus.process.capacities import FINAL, log_capacities, states_of
+from solvus.process.capacities import FINAL, log_capacities
 from solvus.process.compound import Compound
 from solvus.process.draws import standard_normals
 from solvus.process.outcomes import Outcomes
+from solvus.process.routes import states_of
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ def usual_solvents() -> list[Solvent]:
     return [each for each in catalogue() if is_within_class(each, 2) and each not in worst]
 
 
+def bench_solvents() -> list[Solvent]:
+    """The usual ones that CHEM21 ranks better than hazardous, which most laboratories stock."""
+    stocked = ranked_by_chem21("recommended") | ranked_by_chem21("problematic")
+    return [each for each in usual_solvents() if each in stocked]
+
+
 @cache
 def ranked_by_chem21(rank: str) -> frozenset[Solvent]:
     rows = zip(catalogue(), catalogue_rows(), strict=True)
@@ -60,18 +66,9 @@ def is_within_class(solvent: Solvent, worst: int) -> bool:
     return all(each.is_water or (each.ich_class or 0) >= worst for each in solvent.parts)
 
 
-def permitted(
-    solvents: Sequence[Solvent], ich_class: int | None, excluded: Sequence[Solvent]
-) -> list[Solvent]:
-    """Those of this ICH class or a safer one, with no excluded part."""
+def is_permitted(solvent: Solvent, ich_class: int | None, excluded: Sequence[Solvent]) -> bool:
+    """Whether it is of this ICH class or a safer one, and has no excluded part."""
     if ich_class not in (None, 1, 2, 3):
         raise SolvusError(f"there is no ICH class {ich_class}; the options are 1, 2 and 3")
-    kept = [
-        solvent
-        for solvent in solvents
-        if not {solvent, *solvent.parts} & set(excluded)
-        and (ich_class is None or is_within_class(solvent, ich_class))
-    ]
-    if not kept:
-        raise SolvusError("no solvent is left after --ich-class and --exclude")
-    return kept
+    is_safe = ich_class is None or is_within_class(solvent, ich_class)
+    return is_safe and {solvent, *solvent.parts}.isdisjoint(excluded)

@@ -25,14 +25,15 @@ def as_written(measurements: Sequence[Measurement]) -> pl.DataFrame:
     """COLUMNS, all of text."""
     rows = [
         (
-            each.solvent.name,
+            # A buffer of no stated pH has only its solvent's name to say so.
+            each.solvent.name.replace("water", "buffer" if each.buffer == "a buffer" else "water"),
             f"{round(celsius(each.kelvin), 6):g}",
             "{}{:.8g}".format(*value_in(each.unit, each)),
             each.unit.name,
             f"{100 * (10**each.uncertainty - 1):.4g}%" if each.uncertainty else "",
             each.series,
             each.form,
-            each.buffer.removeprefix("a buffer of pH "),
+            each.buffer.partition("pH ")[2],
             each.solute.solid_smiles,
         )
         for each in measurements

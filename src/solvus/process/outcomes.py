@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from solvus.arrays import Floats
-from solvus.process.balance import crystal_yield, total_volumes
+from solvus.process.balance import crystal_yield, dissolved, total_volumes
 from solvus.process.capacities import Capacities
 from solvus.process.draws import MIDDLE
 from solvus.process.limits import Limits
@@ -50,6 +50,11 @@ class Outcomes:
     @cached_property
     def yields(self) -> Floats:
         return crystal_yield(self.hot, self.cold, self.volumes, self.ratio)
+
+    @cached_property
+    def losses(self) -> Floats:
+        """What stays in the liquor. Solid that never dissolves is neither yield nor loss."""
+        return dissolved(self.hot, self.volumes) - self.yields
 
     @cached_property
     def chance(self) -> Floats:

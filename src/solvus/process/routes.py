@@ -13,11 +13,11 @@ from solvus.chemistry.solvent_pairs import are_miscible, bubble_points
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ZERO_CELSIUS_K, celsius
 from solvus.errors import SolvusError
+from solvus.process.compound import State
 from solvus.process.limits import Limits
 from solvus.process.survey import Survey
 
 BELOW_BOILING_K = 10.0
-BELOW_MELTING_K = 10.0
 ABOVE_FREEZING_K = 5.0
 _LEAST_COOLING_K = 10.0
 # An antisolvent is at least this many times poorer than its solvent.
@@ -52,7 +52,7 @@ class Route:
 
     @property
     def name(self) -> str:
-        return self.solvent.name + (f" with {self.antisolvent.name}" if self.antisolvent else "")
+        return self.solvent.name + (f" + {self.antisolvent.name}" if self.antisolvent else "")
 
     @property
     def is_liquid(self) -> bool:
@@ -90,24 +90,30 @@ class Fixed:
         return _RATIOS
 
 
+def states_of(routes: Sequence[Route]) -> list[list[State]]:
+    """HOT, COOLED and FINAL. The second is the solvent when cold, were nothing added to it."""
+    return [
+        [(route.solvent, route.hot) for route in routes],
+        [(route.solvent, route.cold) for route in routes],
+        [(route.liquor, route.cold) for route in routes],
+    ]
+
+
 def possible_routes(
-    solvents: Sequence[Solvent], survey: Survey, limits: Limits, fixed: Fixed, melting_point: float
+    solvents: Sequence[Solvent], survey: Survey, limits: Limits, fixed: Fixed, ceiling: float
 ) -> Iterator[Route]:
-    """Each solvent alone and with each antisolvent, as hot and as cold as is allowed and useful."""
+    """Each solvent alone and with each antisolvent, as hot and as cold as is allowed."""
     for solvent in [fixed.solvent] if fixed.solvent else solvents:
-        enough = survey.dissolves_at(solvent, fixed.volumes or limits.min_volumes)
-        hottest = min(limits.hottest, np.nan_to_num(melting_point, nan=np.inf) - BELOW_MELTING_K)
         for antisolvent, ratio in _additions(solvent, solvents, survey, fixed):
             liquor = diluted(solvent, antisolvent, ratio) if antisolvent else solvent
             boils = lowest_boiling_point(solvent, liquor)
             cold = fixed.cold or max(
                 limits.coldest, _whole(liquor.melting_point + ABOVE_FREEZING_K, math.ceil)
             )
-            least = cold + (0 if antisolvent else _LEAST_COOLING_K)
             hot = fixed.hot or min(
-                hottest, _whole(boils - BELOW_BOILING_K, math.floor), max(enough, least)
+                limits.hottest, ceiling, _whole(boils - BELOW_BOILING_K, math.floor)
             )
-            if hot >= (cold if fixed.hot else least):
+            if hot - cold >= (0 if antisolvent or fixed.hot else _LEAST_COOLING_K):
                 yield Route(solvent, antisolvent, ratio, liquor, hot, cold, boils, fixed.volumes)
 
 
@@ -137,12 +143,12 @@ def _additions(
         # One solvent with its amount or temperature is the user's own process: nothing is added.
         if fixed.solvent and (fixed.volumes or fixed.hot or fixed.cold):
             return
-        most = survey.at_room(solvent) / _LEAST_CONTRAST
+        most = survey.capacity(solvent) / _LEAST_CONTRAST
         poorer = [
             each
             for each in solvents
             if isinstance(each, PureSolvent)
-            and survey.at_room(each) < most
+            and survey.capacity(each) < most
             and not any(react_together(each.molecule, part.molecule) for part in solvent.parts)
         ]
     for antisolvent in poorer:

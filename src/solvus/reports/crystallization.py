@@ -3,7 +3,7 @@
 import altair as alt
 import polars as pl
 
-from solvus.process.crystallization import NOT_MODELLED, shortlist
+from solvus.process.crystallization import NOT_MODELLED, first_choice, shortlist
 from solvus.process.curves import Curves
 from solvus.process.limits import Limits
 from solvus.reports.compound import compound_page, curve_sections, footnote_lines
@@ -18,7 +18,7 @@ _KINDS = alt.Scale(domain=["cooling", "antisolvent"], range=[COLOURS[0], COLOURS
 def crystallization_report(
     dossier: Dossier, table: pl.DataFrame, limits: Limits, curves: Curves
 ) -> str:
-    leading, best = shortlist(table, _OF_EACH_KIND), table.row(0, named=True)
+    leading, best = shortlist(table, _OF_EACH_KIND), first_choice(table)
     notes = footnotes(leading)
     sections = [
         Section(

@@ -1,6 +1,6 @@
 """Results in words and rounded numbers, for the terminal and the reports alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -24,7 +24,7 @@ def number(value: float) -> str:
 
 def percent(share: float) -> str:
     """Nothing is certain, so 100% is never shown."""
-    return f"{share:.0%}" if share < 0.995 else ">99%"
+    return ">99%" if share >= 0.995 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def footnotes(frame: pl.DataFrame) -> Footnotes:
@@ -66,17 +66,17 @@ def process_columns(shortlist: pl.DataFrame) -> dict[str, list[str]]:
         "°C": cells(shortlist, "{:g} to {:g}".format, "hot_C", "cold_C"),
         "Volumes": [_volumes(row) for row in rows],
         "Yield": cells(shortlist, percent, "yield"),
-        "90% interval": [_yield_span(row) for row in rows],
+        "90% interval": [_share_span(row, "yield") for row in rows],
         "Chance": cells(shortlist, percent, "chance"),
     }
     washes = [_wash(row) for row in rows]
-    for place, name in enumerate(impurities(shortlist), start=1):
-        columns[f"Holds of {place}"] = cells(shortlist, lambda x: f"{number(x)}%", f"{name}_held")
+    for place, name in enumerate(_impurities(shortlist.columns), start=1):
+        columns[f"Impurity {place} held"] = cells(shortlist, _held, f"{name}_held")
     return columns | {"ICH": cells(shortlist, str, "ich_class"), "Wash": washes}
 
 
-def impurities(table: pl.DataFrame) -> list[str]:
-    return table.select(r"^impurity_\d+$").columns
+def _impurities(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.removeprefix("impurity_").isdigit()]
 
 
 def process_name(row: Row) -> str:
@@ -87,26 +87,31 @@ def recipe(row: Row) -> list[str]:
     """One process, as the steps of a batch record and then what to expect."""
     needs = span(row["volumes_to_dissolve_lower"], row["volumes_to_dissolve_upper"])
     steps = [
-        f"Dissolve in {number(row['volumes'])} volumes of {row['solvent']} at {row['hot_C']:g} °C "
-        f"(it needs {number(row['volumes_to_dissolve'])}; 90% interval {needs})."
+        f"Dissolve in {number(row['volumes'])} volumes of {row['solvent']} at {row['hot_C']:g} °C. "
+        f"It should need {number(row['volumes_to_dissolve'])} (90% interval {needs})."
     ]
     if row["antisolvent"]:
-        steps.append(f"Add {number(row['antisolvent_volumes'])} volumes of {row['antisolvent']}.")
+        added = f"{number(row['antisolvent_volumes'])} volumes of {row['antisolvent']}"
+        steps.append(f"Add {added} at that temperature.")
     cool = "Cool to" if row["cold_C"] < row["hot_C"] else "Hold at"
     steps += [
         f"{cool} {row['cold_C']:g} °C, filter, and wash with cold {row['wash']}.",
-        f"Expect a yield of {percent(row['yield'])} ({_yield_span(row)}). The liquor keeps "
-        f"{percent(row['loss'])}, at {number(row['liquor'])} {row['unit']} "
-        f"({span(row['liquor_lower'], row['liquor_upper'])}).",
+        f"Expect a yield of {percent(row['yield'])} ({_share_span(row, 'yield')}). The liquor "
+        f"keeps {percent(row['loss'])} ({_share_span(row, 'loss')}), at {number(row['liquor'])} "
+        f"{row['unit']} ({span(row['liquor_lower'], row['liquor_upper'])}).",
     ]
-    for name in (key for key in row if key.removeprefix("impurity_").isdigit()):
+    for name in _impurities(row):
         held = span(row[f"{name}_held_lower"], row[f"{name}_held_upper"])
         steps.append(
-            f"It can hold {number(row[f'{name}_held'])}% ({held}) of {name.replace('_', ' ')}, "
-            f"{row[name]}; the chance that all {row[f'{name}_level']:g}% stays dissolved is "
-            f"{percent(row[f'{name}_chance'])}."
+            f"Of {name.replace('_', ' ')}, {row[name]}, the liquor can hold "
+            f"{number(row[f'{name}_held'])} g ({held}) for 100 g of product. The chance that all "
+            f"{row[f'{name}_level']:g} g stays dissolved is {percent(row[f'{name}_chance'])}."
         )
     return steps
+
+
+def _held(percentage: float) -> str:
+    return ">100%" if percentage > 100 else f"{number(percentage)}%"
 
 
 def _wash(row: Row) -> str:
@@ -119,5 +124,5 @@ def _volumes(row: Row) -> str:
     return " + ".join(f"{x:.1f}" if x < 100 else number(x) for x in (row["volumes"], *added))
 
 
-def _yield_span(row: Row) -> str:
-    return f"{percent(row['yield_lower'])[:-1]} to {percent(row['yield_upper'])}"
+def _share_span(row: Row, name: str) -> str:
+    return f"{percent(row[f'{name}_lower'])[:-1]} to {percent(row[f'{name}_upper'])}"
