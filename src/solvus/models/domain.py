@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from rdkit import Chem
 
-from solvus.arrays import Floats, Indices, Mask, first_rows
+from solvus.arrays import Floats, Indices, Mask, factorise, first_rows, group_rows
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
 from solvus.learners.gaussian import squared_distances
@@ -114,29 +114,30 @@ class Domain:
         """Whether each row's solute was in the training data, as any salt or stereoisomer."""
         return np.isin(conditions.identities, self.identities)
 
-    def warnings(self, conditions: Conditions) -> Iterator[tuple[int, str]]:
-        """Each row that is unlike the training data, with a reason."""
+    def warnings(self, conditions: Conditions) -> Iterator[tuple[Indices, str]]:
+        """Rows that are unlike the training data, with the reason that they share."""
         is_far = self.strangeness(conditions) * self.usual_distance > self.far_distance
-        by_solute = [
-            list(self._solute_reasons(solute, far))
+        kinds, kind = factorise(
+            tuple(self._solute_reasons(solute, far))
             for solute, far in zip(conditions.solutes, is_far, strict=True)
-        ]
-        counts = self.solutes_known_in(conditions)
-        few = min(_FEW_SOLUTES, len(self.solutes) / 20)
+        )
+        for rows in group_rows(kind[conditions.solute]):
+            for reason in kinds[kind[conditions.solute[rows[0]]]]:
+                yield rows, reason
+        counts = self.solutes_known_in(conditions)[conditions.solvent]
+        is_scarce = counts < min(_FEW_SOLUTES, len(self.solutes) / 20)
         coldest, hottest = self.kelvins
         is_outside = (conditions.kelvin < coldest - _TEMPERATURE_MARGIN_K) | (
             conditions.kelvin > hottest + _TEMPERATURE_MARGIN_K
         )
-        for row, (solute, solvent) in enumerate(
-            zip(conditions.solute, conditions.solvent, strict=True)
+        span = f"{celsius(coldest):.0f} to {celsius(hottest):.0f} °C"
+        for applies, reason in (
+            (is_scarce & (counts > 0), "little training data in this solvent"),
+            (is_scarce & (counts == 0), "no training data in this solvent"),
+            (is_outside, f"the temperature is outside that of most training data ({span})"),
         ):
-            for reason in by_solute[solute]:
-                yield row, reason
-            if counts[solvent] < few:
-                yield row, f"{'little' if counts[solvent] else 'no'} training data in this solvent"
-            if is_outside[row]:
-                span = f"{celsius(coldest):.0f} to {celsius(hottest):.0f} °C"
-                yield row, f"the temperature is outside that of most training data ({span})"
+            if applies.any():
+                yield np.flatnonzero(applies), reason
 
     def _solute_reasons(self, solute: Molecule, is_far: bool) -> Iterator[str]:
         elements = set(solute.formula)

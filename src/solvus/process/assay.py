@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from solvus.arrays import Floats
+from solvus.arrays import Floats, group_rows, joint_codes
 from solvus.chemistry.solvents import Solvent, match_solvent
 from solvus.chemistry.temperatures import celsius, parse_temperature
 from solvus.chemistry.units import Unit, parse_unit
@@ -59,25 +59,25 @@ def estimate_assay(
     endpoint, remarks = model.endpoint, Remarks(len(conditions))
     verdict = model.verdict(conditions, wells)
     values = np.array([verdict.predicted, verdict.lower, verdict.upper])
-    for row, reason in model.domain.warnings(conditions):
-        remarks.warn(row, reason)
-    for row, (solvent, kelvin) in enumerate(
-        zip(conditions.solvent, conditions.kelvin, strict=True)
-    ):
-        if reason := mismatch(model, conditions.solvents[solvent], kelvin):
-            remarks.error(row, reason)
+    for rows, reason in model.domain.warnings(conditions):
+        remarks.warn(rows, reason)
+    temperatures = np.unique(conditions.kelvin, return_inverse=True)[1]
+    for rows in group_rows(joint_codes(conditions.solvent, temperatures)):
+        solvent = conditions.solvents[conditions.solvent[rows[0]]]
+        if reason := mismatch(model, solvent, conditions.kelvin[rows[0]]):
+            remarks.error(rows, reason)
     for limit, word in ((endpoint.lower_limit, "less"), (endpoint.upper_limit, "more")):
-        for row in np.flatnonzero(verdict.predicted == limit).tolist():
-            remarks.note(row, f"this is the assay's limit: it may be {word}")
+        at_limit = np.flatnonzero(verdict.predicted == limit)
+        remarks.note(at_limit, f"this is the assay's limit: it may be {word}")
     if model.plates and wells:
-        for row in np.flatnonzero(~np.isin(wells.batches, model.plates.names)).tolist():
-            remarks.warn(row, "the model has not seen this plate")
+        unseen = np.flatnonzero(~np.isin(wells.batches, model.plates.names))
+        remarks.warn(unseen, "the model has not seen this plate")
     if unit and endpoint.log_unit:
         values = _converted(values, endpoint.log_unit, unit, conditions)
-    for row in np.flatnonzero(np.isnan(values[0])).tolist():
-        remarks.error(
-            row, f"the value cannot be put in {unit.name}" if unit else "the model gives no value"
-        )
+    remarks.error(
+        np.flatnonzero(np.isnan(values[0])),
+        f"the value cannot be put in {unit.name}" if unit else "the model gives no value",
+    )
     return np.column_stack(
         [values[0], np.minimum(*values[1:]), np.maximum(*values[1:]), verdict.spread]
     ), remarks
@@ -106,15 +106,21 @@ def consensus_columns(
     model: AssayModel, values: Floats, remarks: Remarks, by_rank: bool
 ) -> list[pl.Series]:
     """`predicted_class` for classes, and `spread` if there are several members."""
-    usable, columns = np.flatnonzero(remarks.usable), []
+    columns = []
     if isinstance(model.calibration, ClassCuts):
-        called = pl.Series("predicted_class", [None] * remarks.count, pl.String)
-        if len(usable):
-            places = model.calibration.classes(values[usable, 0], by_rank)
-            called = called.scatter(usable, pl.Series(model.endpoint.classes)[places])
-        numbers = pl.Series(model.endpoint.classes).cast(pl.Int64, strict=False)
-        columns.append(called if numbers.null_count() else called.cast(pl.Int64))
+        columns.append(class_column(model, np.where(remarks.usable, values[:, 0], np.nan), by_rank))
     if len(model.members) > 1:
         spread = pl.Series("spread", np.where(remarks.usable, values[:, 3], np.nan))
         columns.append(spread.fill_nan(None).round_sig_figs(4))
     return columns
+
+
+def class_column(model: AssayModel, scores: Floats, by_rank: bool) -> pl.Series:
+    """The class of each score that is not NaN."""
+    assert isinstance(model.calibration, ClassCuts)
+    called = pl.Series("predicted_class", [None] * len(scores), pl.String)
+    if len(usable := np.flatnonzero(~np.isnan(scores))):
+        places = model.calibration.classes(scores[usable], by_rank)
+        called = called.scatter(usable, pl.Series(model.endpoint.classes)[places])
+    numbers = pl.Series(model.endpoint.classes).cast(pl.Int64, strict=False)
+    return called if numbers.null_count() else called.cast(pl.Int64)

@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from solvus.arrays import group_rows
+from solvus.arrays import group_rows, joint_codes
 from solvus.chemistry.ionisation import ionisable_as
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.temperatures import celsius
@@ -32,20 +32,29 @@ def add_cautions(conditions: Conditions, remarks: Remarks) -> None:
         solvent = conditions.solvents[conditions.solvent[rows[0]]]
         # A mixture's freezing point errs on the warm side.
         freezes = "freezes at" if len(solvent.parts) == 1 else "may freeze below"
-        for row in rows[solvent.is_frozen(conditions.kelvin[rows])]:
-            remarks.warn(row, f"{solvent.name} {freezes} {celsius(solvent.melting_point):.0f} °C")
-        for row in rows[solvent.is_boiling(conditions.kelvin[rows])]:
+        if len(frozen := rows[solvent.is_frozen(conditions.kelvin[rows])]):
+            melts = celsius(solvent.melting_point)
+            remarks.warn(frozen, f"{solvent.name} {freezes} {melts:.0f} °C")
+        if len(boiling := rows[solvent.is_boiling(conditions.kelvin[rows])]):
             boils = celsius(solvent.boiling_point)
-            remarks.warn(row, f"above the boiling point of {solvent.name} ({boils:.0f} °C)")
+            remarks.warn(boiling, f"above the boiling point of {solvent.name} ({boils:.0f} °C)")
+    _add_melting_cautions(conditions, remarks)
+
+
+def _add_melting_cautions(conditions: Conditions, remarks: Remarks) -> None:
     melting_points = conditions.column(MELTING_POINT)
-    for row in np.flatnonzero(~np.isnan(melting_points)):
-        solute = conditions.solutes[conditions.solute[row]]
-        if doubt := suspect_melting_point(solute, melting_points[row]):
-            remarks.warn(row, doubt)
-        if conditions.kelvin[row] > melting_points[row]:
-            melts = celsius(melting_points[row])
+    if not len(stated := np.flatnonzero(~np.isnan(melting_points))):
+        return
+    values = np.unique(melting_points[stated], return_inverse=True)[1]
+    for places in group_rows(joint_codes(conditions.solute[stated], values)):
+        rows = stated[places]
+        solute, kelvin = conditions.solutes[conditions.solute[rows[0]]], melting_points[rows[0]]
+        if doubt := suspect_melting_point(solute, kelvin):
+            remarks.warn(rows, doubt)
+        if len(molten := rows[conditions.kelvin[rows] > kelvin]):
+            melts = f"{celsius(kelvin):g} °C"
             remarks.warn(
-                row, f"above the solute's melting point ({melts:g} °C): it is an oil, not a solid"
+                molten, f"above the solute's melting point ({melts}): it is an oil, not a solid"
             )
 
 
@@ -73,8 +82,11 @@ def add_mechanism(solved: Conditions, is_alone: bool, remarks: Remarks) -> None:
     add_mechanism_failures(solved, remarks, is_alone)
     for row, note in enumerate(fusion_used(solved)):
         remarks.note(row, note)
-    for row in splitting_rows(solved) if is_alone else ():
-        remarks.warn(row, "it may oil out: this is the limit at which a second liquid appears")
+    if is_alone:
+        remarks.warn(
+            splitting_rows(solved),
+            "it may oil out: this is the limit at which a second liquid appears",
+        )
 
 
 def add_meanings(conditions: Conditions, remarks: Remarks) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent
 from solvus.errors import SolvusError, quoted
 from solvus.models.refinement import Evidence
-from solvus.tables.headers import header_key
+from solvus.tables.forms import form_key, of_form
 from solvus.tables.measurements import Measurement
 from solvus.tables.table import Remarks
 
@@ -39,18 +40,8 @@ class Relevant:
 
 def with_form(measurements: Sequence[Measurement], form: str) -> list[Measurement]:
     """Of each compound whose forms are named, only the measurements of this form."""
-    if not any(_form_key(each.form) == _form_key(form) for each in measurements):
-        named = sorted({each.form for each in measurements} - {""})
-        raise SolvusError(
-            f"no measurement is of the form {quoted(form)}; "
-            f"the table names {', '.join(named) or 'none'}"
-        )
-    with_names = {each.solute for each in measurements if each.form}
-    return [
-        each
-        for each in measurements
-        if each.solute not in with_names or _form_key(each.form) == _form_key(form)
-    ]
+    solutes, forms = [each.solute for each in measurements], [each.form for each in measurements]
+    return list(compress(measurements, of_form(solutes, forms, form)))
 
 
 def relevant_to(
@@ -91,10 +82,6 @@ def as_evidence(measurements: Sequence[Measurement], rows: Indices) -> Evidence:
     )
 
 
-def _form_key(form: str) -> str:
-    return header_key(form).removeprefix("form")
-
-
 def _is_solvate_of(solid: Molecule, solute: Molecule, solvent: Solvent) -> bool:
     liquids = ("O", *(each.molecule.smiles for each in solvent.parts))
     dried = Molecule(solid.smiles, tuple(part for part in solid.partners if part not in liquids))
@@ -120,7 +107,7 @@ def _without_repeats(measurements: Sequence[Measurement], remarks: Remarks) -> l
 
 
 def _require_one_form(measurements: Sequence[Measurement], remarks: Remarks) -> None:
-    forms = {_form_key(each.form): each.form for each in measurements if each.form}
+    forms = {form_key(each.form): each.form for each in measurements if each.form}
     if len(forms) > 1:
         listed = ", ".join(map(quoted, sorted(forms.values())))
         raise SolvusError(
@@ -140,9 +127,7 @@ def _by_solvent(
     local: dict[Solvent, list[Measurement]] = {}
     for each in apart:
         kinds = {
-            (other.buffer, _form_key(other.form))
-            for other in apart
-            if other.solvent == each.solvent
+            (other.buffer, form_key(other.form)) for other in apart if other.solvent == each.solvent
         }
         if each.solvent in measured_directly:
             remarks.warn(

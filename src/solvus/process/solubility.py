@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from solvus.arrays import Floats
+from solvus.arrays import Floats, group_rows
 from solvus.chemistry.units import Unit, no_density
 from solvus.models.conditions import Conditions
 from solvus.models.model import Model
@@ -22,8 +22,8 @@ def assess(model: Model, conditions: Conditions, measured: Measured) -> tuple[Be
     remarks = Remarks(len(conditions))
     conditions = with_stated_melting(conditions, measured)
     belief = believe(model, conditions, measured, remarks)
-    for row, reason in model.domain.warnings(conditions):
-        remarks.warn(row, reason)
+    for rows, reason in model.domain.warnings(conditions):
+        remarks.warn(rows, reason)
     add_cautions(conditions, remarks)
     add_meanings(conditions, remarks)
     return belief, remarks
@@ -42,11 +42,13 @@ def estimate(
     """The values of `in_unit`, with remarks on each row."""
     belief, remarks = assess(model, conditions, measured)
     values = in_unit(belief, conditions, unit)
-    for row in np.flatnonzero(np.isnan(values[:, 0])).tolist():
-        solvent = conditions.solvents[conditions.solvent[row]]
+    unanswered = np.flatnonzero(np.isnan(values[:, 0]))
+    for places in group_rows(conditions.solvent[unanswered]):
+        rows = unanswered[places]
+        solvent = conditions.solvents[conditions.solvent[rows[0]]]
         lacks_density = unit.needs_density and solvent.density_curve is None
         remarks.error(
-            row, no_density(solvent, unit) if lacks_density else "the model gives no value"
+            rows, no_density(solvent, unit) if lacks_density else "the model gives no value"
         )
     return values, remarks
 

@@ -10,10 +10,12 @@ import polars as pl
 
 from solvus.arrays import Floats, Indices, Mask, RowNumber
 from solvus.errors import SolvusError
+from solvus.tables.notes import Notes
 from solvus.tables.numbers import DecimalMark, decimal_mark, parse_number
 
 Value = TypeVar("Value")
 
+STATUSES = ("ok", "warning", "error")
 _INVISIBLE = "[\u200b-\u200f\ufeff\x00]"
 
 
@@ -75,34 +77,47 @@ class Table:
 
 
 class Remarks:
-    """Errors, warnings and plain notes, by row. A row keeps only its first error."""
+    """Errors, warnings and plain notes, by row. A row keeps only its first error.
+
+    A message may be given to one row, or to an array of rows at once.
+    """
 
     def __init__(self, count: int, errors: dict[int, str] | None = None) -> None:
         self.count = count
         self.errors = dict(errors or {})
         self.warned: set[int] = set()
-        self.notes: dict[int, list[str]] = {}
+        self.notes = Notes(count)
 
-    def error(self, row: RowNumber, message: str) -> None:
-        self.errors.setdefault(int(row), message)
+    def error(self, rows: RowNumber | Indices, message: str) -> None:
+        for row in np.ravel(rows).tolist():
+            self.errors.setdefault(row, message)
 
-    def warn(self, row: RowNumber, message: str) -> None:
-        self.warned.add(int(row))
-        self.note(row, message)
+    def warn(self, rows: RowNumber | Indices, message: str) -> None:
+        self.warned.update(np.ravel(rows).tolist())
+        self.note(rows, message)
 
-    def note(self, row: RowNumber, message: str) -> None:
-        notes = self.notes.setdefault(int(row), [])
-        if message not in notes:
-            notes.append(message)
+    def note(self, rows: RowNumber | Indices, message: str) -> None:
+        self.notes.add(rows, (message,))
 
     def absorb(self, other: "Remarks", rows: Sequence[int] | Indices) -> None:
         """Take over the remarks on another table, whose rows are `rows` here."""
+        ours = np.asarray(rows, np.intp)
         for row, message in other.errors.items():
-            self.error(rows[row], message)
-        for row, notes in other.notes.items():
-            for message in notes:
-                self.note(rows[row], message)
-        self.warned.update(int(rows[row]) for row in other.warned)
+            self.errors.setdefault(int(ours[row]), message)
+        for theirs, messages in other.notes.groups():
+            self.notes.add(ours[theirs], messages)
+        self.warned.update(ours[list(other.warned)].tolist())
+
+    def repeated(self, times: int) -> "Remarks":
+        """For a table in which each of these rows stands several times in turn."""
+        places = np.arange(self.count * times).reshape(self.count, times)
+        result = Remarks(places.size)
+        for row, message in self.errors.items():
+            result.error(places[row], message)
+        for rows, messages in self.notes.groups():
+            result.notes.add(places[rows].ravel(), messages)
+        result.warned.update(places[list(self.warned)].ravel().tolist())
+        return result
 
     def read_each(self, cells: Iterable[str], read: Callable[[str], Value]) -> list[Value | None]:
         """`read` of each distinct cell. A cell that it refuses makes its rows errors."""
@@ -123,8 +138,9 @@ class Remarks:
     def summary(self, table: Table) -> str:
         """One line on the rows that are errors."""
         row, reason = min(self.errors.items())
-        count = f"{len(self.errors)} of {self.count} rows cannot be used"
-        return f"{table.name}: {count}; {table.place(row)}: {reason}"
+        return error_summary(
+            table.name, len(self.errors), self.count, f"{table.place(row)}: {reason}"
+        )
 
     @property
     def usable(self) -> Mask:
@@ -134,15 +150,17 @@ class Remarks:
 
     def columns(self, place: Callable[[int], str] | None = None) -> dict[str, pl.Series]:
         """The `status` and `note` of every row. With `place`, an error starts with its line."""
-        statuses, notes = ["ok"] * self.count, [""] * self.count
-        for row, messages in self.notes.items():
-            statuses[row], notes[row] = (
-                "warning" if row in self.warned else "ok",
-                "; ".join(messages),
-            )
-        for row, message in self.errors.items():
-            statuses[row], notes[row] = "error", f"{place(row)}: {message}" if place else message
-        return {
-            "status": pl.Series(statuses, dtype=pl.String),
-            "note": pl.Series(notes, dtype=pl.String),
-        }
+        levels = np.zeros(self.count, np.intp)
+        levels[list(self.warned)] = STATUSES.index("warning")
+        levels[list(self.errors)] = STATUSES.index("error")
+        notes = self.notes.joined()
+        if self.errors:
+            rows, reasons = zip(*sorted(self.errors.items()), strict=True)
+            if place:
+                reasons = tuple(map("{}: {}".format, map(place, rows), reasons))
+            notes = notes.scatter(list(rows), list(reasons))
+        return {"status": pl.Series(STATUSES).gather(levels), "note": notes}
+
+
+def error_summary(name: str, errors: int, rows: int, first: str) -> str:
+    return f"{name}: {errors} of {rows} rows cannot be used; {first}"

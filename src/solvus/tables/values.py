@@ -8,9 +8,8 @@ from typing import NamedTuple
 from solvus.chemistry.units import Unit, find_unit, parse_unit
 from solvus.errors import SolvusError, quoted
 from solvus.tables.columns import find_column
-from solvus.tables.conditions import is_blank
 from solvus.tables.headers import read_header
-from solvus.tables.numbers import BOUND_SIGNS, Quantity, parse_number, parse_quantity
+from solvus.tables.numbers import BOUND_SIGNS, Quantity, is_blank, parse_number, parse_quantity
 from solvus.tables.options import Columns
 from solvus.tables.table import Table
 
