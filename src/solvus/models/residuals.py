@@ -44,6 +44,9 @@ _LEAST_POINT_NOISE = 0.02**2
 _POINTS_PER_SERIES = 4
 _ROWS_PER_SOLUTE = 96
 _PADDING_STEP = 8
+# In log units for each unit of warmth, where a usual slope is 0.45.
+_WILD_SLOPE = 0.6
+_LEAST_WARMTH_SPAN = 0.3
 
 
 @dataclass(frozen=True)
@@ -216,10 +219,20 @@ def _agreeing_series(data: Dataset, residuals: Floats) -> Iterator[Indices]:
         yield from compress(series, np.abs(levels - middle) <= CONTRADICTION_LOG_UNITS)
 
 
+def _tame_series(series: list[Indices], data: Dataset, residuals: Floats) -> Iterator[Indices]:
+    """Without the few whose slope is far off, which would widen the interval of every yield."""
+    warm, slopes = warmth(data.conditions.kelvin), np.full(len(series), np.nan)
+    for place, rows in enumerate(series):
+        if np.ptp(warm[rows]) > _LEAST_WARMTH_SPAN:
+            slopes[place] = np.polyfit(warm[rows], residuals[rows], 1)[0]
+    middle = np.sort(slopes)[np.isfinite(slopes).sum() // 2]
+    return compress(series, ~(np.abs(slopes - middle) > _WILD_SLOPE))
+
+
 def _padded_solutes(data: Dataset, residuals: Floats) -> list[Indices]:
     """Each solute's rows, thinned, and stacked with others of its size; -1 pads."""
     kept = []
-    for rows in _agreeing_series(data, residuals):
+    for rows in _tame_series(list(_agreeing_series(data, residuals)), data, residuals):
         by_temperature = rows[np.unique(data.conditions.kelvin[rows], return_index=True)[1]]
         places = np.linspace(0, len(by_temperature) - 1, _POINTS_PER_SERIES).round().astype(int)
         kept.append(by_temperature[np.unique(places)])
