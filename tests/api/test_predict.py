@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import solvus
-from solvus.api import predict as predicting
+from solvus.api import predict_batches
 from solvus.errors import SolvusError
 
 OURS = ["predicted", "lower", "upper", "unit", "status", "note"]
@@ -47,8 +47,8 @@ def test_predict_agrees_with_screen_given_the_same_measurements(examples):
 
 
 def test_a_molecules_value_does_not_depend_on_its_batch_or_process(monkeypatch):
-    monkeypatch.setattr(predicting, "_BATCH_ROWS", 20)
-    monkeypatch.setattr(predicting, "_MOLECULES_PER_PROCESS", 10)
+    monkeypatch.setattr(predict_batches, "_BATCH_ROWS", 20)
+    monkeypatch.setattr(predict_batches, "_FEW_ROWS", 10)
     library = [f"{'C' * length}Oc1ccccc1" for length in range(39)] + ["O", "paracetamol"]
     together = solvus.predict(library, solvent="ethanol", unit="log10 x", jobs=2)
     assert together.equals(solvus.predict(library, solvent="ethanol", unit="log10 x", jobs=1))

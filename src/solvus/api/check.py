@@ -134,7 +134,7 @@ def _describe_columns(
         units["solubility"] = ", ".join(rows["unit"].drop_nulls().unique(maintain_order=True))
     if column := roles.get("temperature"):
         units["temperature"] = SCALE_NAMES.get(
-            temperature_scale(table, column), "as marked in each cell"
+            temperature_scale([table], table.name, column), "as marked in each cell"
         )
     if column := roles.get("melting_point"):
         units["melting_point"] = SCALE_NAMES[read_header(column).scale or "C"]

@@ -43,7 +43,8 @@ def workshop(cache: Folder, output: Folder, jobs: int | None, device: str) -> It
 
         choose_device(device)  # refuses one that is not there
     folder = Path(cache) if cache else Path(output).parent / FOLDER_NAME if output else None
-    with opened(folder) as store:
+    # A cluster's workers start in another folder than this process.
+    with opened(folder and folder.absolute()) as store:
         yield Workshop(store, jobs, device)
     if folder:
         log.info("Finished work is kept in %s for later runs; you may delete it", folder)

@@ -10,7 +10,7 @@ from solvus.api.inputs import read_solute
 from solvus.cosmo import SIGMA, TYPES, sigma_profiles
 from solvus.errors import SolvusError
 from solvus.files import check_output
-from solvus.parallel import executor
+from solvus.parallel import executor, spread_over
 from solvus.process.screening import named_solvents
 from solvus.progress import log
 from solvus.tables.writing import check_table_output, write_table
@@ -24,6 +24,7 @@ def sigma(
     solvents: str | Sequence[str] = (),
     surface: str = "learned",
     output: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
 ) -> pl.DataFrame:
     """The sigma profile of a compound, and of any solvents: area in Å² at each sigma in e/Å².
 
@@ -32,6 +33,7 @@ def sigma(
         solvents: Solvents to show beside it.
         surface: `learned`, or `xtb` for quantum chemistry.
         output: A plot (.svg, .png, .html) or a table to write.
+        scheduler: The address of a Dask scheduler, whose workers find xTB surfaces.
     """
     path = Path(output) if output else None
     is_picture = path is not None and path.suffix.lower() in _PICTURES
@@ -42,7 +44,7 @@ def sigma(
         log.warning("This is the profile of the parent compound, %s", molecule.smiles)
     liquids = [part for match in named_solvents(solvents) for part in match.solvent.parts]
     molecules = {molecule.smiles: molecule} | {each.name: each.molecule for each in liquids}
-    with executor(None if surface == "xtb" and liquids else 1) as pool:
+    with spread_over(scheduler), executor(None if surface == "xtb" and liquids else 1) as pool:
         profiles = sigma_profiles([each.parent for each in molecules.values()], surface, pool)
     if reason := next(filter(None, profiles.reasons), None):
         raise SolvusError(reason)

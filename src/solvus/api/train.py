@@ -16,7 +16,7 @@ from solvus.models.model import Model
 from solvus.models.recipes import Recipe, RecipeSource
 from solvus.models.saving import AnyModel, save_model
 from solvus.models.training import train_model
-from solvus.parallel import worker_count
+from solvus.parallel import spread_over, worker_count
 from solvus.progress import log
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source
@@ -35,6 +35,7 @@ def train(
     temperature: float | str | None = None,
     form: str | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     device: str = "auto",
     cache: Folder = None,
     strict: bool = False,
@@ -55,6 +56,7 @@ def train(
         temperature: The temperature, if the table names none.
         form: The solid form to use, where a solute has several.
         jobs: The most processes to use. By default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers are used instead.
         device: Where networks train: `auto` (a GPU if there is one), `cpu` or `cuda`.
         cache: A folder for a consensus's finished work. By default it lies beside the output.
         strict: Refuse a table with an unreadable row, and a consensus with a failed member.
@@ -79,11 +81,13 @@ def train(
     )
     model: AnyModel
     if is_assay:
-        with workshop(cache, output, jobs, device) as shop:
+        with spread_over(scheduler), workshop(cache, output, jobs, device) as shop:
             model = _train_consensus(source, chosen, options, shop)
         holds_values = any(each.member.method.keeps_rows for each in model.members)
     else:
-        model, holds_values = _train_across_solvents(source, chosen, options), chosen.is_gaussian
+        with spread_over(scheduler):
+            model = _train_across_solvents(source, chosen, options)
+        holds_values = chosen.is_gaussian
     if needed := [*model.columns, *filter(None, [options.group])]:
         log.warning("To predict, this model needs the columns %s", listed(needed, 5))
     if output:

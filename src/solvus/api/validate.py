@@ -12,7 +12,7 @@ from solvus.api.validate_solvents import validate_across_solvents
 from solvus.api.validation_parts import Design, Validation
 from solvus.errors import SolvusError, require_among
 from solvus.models.recipes import Recipe, RecipeSource
-from solvus.parallel import worker_count
+from solvus.parallel import spread_over, worker_count
 from solvus.sampling.folds import FOLD_COUNT
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source
@@ -41,6 +41,7 @@ def validate(
     form: str | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     device: str = "auto",
     cache: Folder = None,
     strict: bool = False,
@@ -72,6 +73,7 @@ def validate(
         form: The solid form to use, where a solute has several.
         seed: Of the folds and the draws.
         jobs: The most processes to use. By default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers are used instead.
         device: Where networks train: `auto` (a GPU if there is one), `cpu` or `cuda`.
         cache: A folder for a consensus's finished work. By default it lies beside the output.
         strict: Refuse a table that has an unreadable row, rather than report the row.
@@ -111,7 +113,7 @@ def validate(
         jobs=worker_count(jobs),
     )
     if is_assay:
-        with workshop(cache, output, jobs, device) as shop:
+        with spread_over(scheduler), workshop(cache, output, jobs, device) as shop:
             return validate_assay(source, test, recipes, options, design, shop)
     draws = draws or usual_draws(recipes)
     plan = Plan(
@@ -120,7 +122,10 @@ def validate(
         seed=seed,
         jobs=options.jobs,
     )
-    return validate_across_solvents(source, test, recipes, options, design, plan, (follow, order))
+    with spread_over(scheduler):
+        return validate_across_solvents(
+            source, test, recipes, options, design, plan, (follow, order)
+        )
 
 
 def _schemes(scheme: str | None, has_test: bool, group: str | None, is_assay: bool) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import solvus
-from solvus.cli.options import BY_HEADERS, Jobs, Reading, Strict
+from solvus.cli.options import BY_HEADERS, Jobs, Reading, Scheduler, Strict
 from solvus.cli.results import destination
 
 Folder = Annotated[
@@ -67,6 +67,7 @@ def train(
     temperature: Temperature = None,
     form: Form = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     strict: Strict = False,
     assay: Assay = _USUAL,
     reading: Reading = BY_HEADERS,
@@ -86,6 +87,7 @@ def train(
         feature=feature,
         form=form,
         jobs=jobs,
+        scheduler=scheduler,
         strict=strict,
         **asdict(assay),
         **_table_options(reading, solvent, temperature),
@@ -112,6 +114,7 @@ def validate(
     form: Form = None,
     seed: int = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     strict: Strict = False,
     assay: Assay = _USUAL,
     reading: Reading = BY_HEADERS,
@@ -149,6 +152,7 @@ def validate(
         form=form,
         seed=seed,
         jobs=jobs,
+        scheduler=scheduler,
         strict=strict,
         **asdict(assay),
         **_table_options(reading, solvent, temperature),

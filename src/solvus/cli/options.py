@@ -37,6 +37,9 @@ Surface = Annotated[
     str, Parameter(help="For the COSMO model: learned, or xtb for quantum chemistry.")
 ]
 Jobs = Annotated[int | None, Parameter(help="The most processes to use; by default one a core.")]
+Scheduler = Annotated[
+    str | None, Parameter(help="The address of a Dask scheduler, whose workers are used instead.")
+]
 Strict = Annotated[bool, Parameter(help="Fail if any row cannot be used.")]
 
 

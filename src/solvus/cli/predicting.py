@@ -18,6 +18,7 @@ from solvus.cli.options import (
     Output,
     Reading,
     Report,
+    Scheduler,
     Strict,
     Surface,
     Unit,
@@ -62,7 +63,7 @@ def predict(
     /,
     *,
     measured: Path | None = None,
-    solvent: str | None = None,
+    solvent: list[str] | None = None,
     temperature: str | None = None,
     unit: Unit = None,
     output: Output = None,
@@ -71,6 +72,7 @@ def predict(
     form: str | None = None,
     rank_batch: bool = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     strict: Strict = False,
     reading: Reading = BY_HEADERS,
 ) -> None:
@@ -79,27 +81,30 @@ def predict(
     Args:
         file: CSV, TSV, XLSX, XLS, Parquet, SDF or SMI, gzipped or not.
         measured: A table of measured solubilities of any of its compounds.
-        solvent: One solvent for all rows; by default the file's own, or else water.
+        solvent: One solvent for all rows; by default the file's own, or else water. Repeat it,
+            or give all for the catalogue, to get each row once for each solvent.
         temperature: One temperature for all rows; by default the file's own, or else 25 °C.
         form: The solid form to use, if the measurements are of several.
         rank_batch: Give this table the training shares of the classes, by rank.
     """
-    deliver = destination(output, "table", file, measured, model)
     predictions = solvus.predict(
         file,
         measured=measured,
-        solvent=solvent,
+        solvent=solvent[0] if solvent and len(solvent) == 1 else solvent,
         temperature=temperature,
         unit=unit,
+        output=output,
         model=model,
         surface=surface,
         form=form,
         rank_batch=rank_batch,
         jobs=jobs,
+        scheduler=scheduler,
         strict=strict,
         **asdict(reading),
     )
-    deliver(predictions)
+    if output is None:
+        destination(None, "table")(predictions)
 
 
 def sigma(
@@ -109,6 +114,7 @@ def sigma(
     solvents: Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)] = (),
     surface: Surface = "learned",
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Plot a compound's sigma profile, beside those of any solvents.
 
@@ -117,6 +123,8 @@ def sigma(
         solvents: Solvents to show beside it.
         output: A plot (.svg, .png, .html) or a table to write.
     """
-    profiles = solvus.sigma(solute, solvents=solvents, surface=surface, output=output)
+    profiles = solvus.sigma(
+        solute, solvents=solvents, surface=surface, output=output, scheduler=scheduler
+    )
     if output is None:
         destination(None, "rounded")(profiles.pivot("molecule", index="sigma", values="area"))

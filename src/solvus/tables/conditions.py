@@ -1,7 +1,7 @@
 """The solvent, the temperature and the melting data of each row."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from solvus.errors import SolvusError, quoted
 from solvus.progress import log
 from solvus.tables.columns import find_column
 from solvus.tables.headers import read_header
-from solvus.tables.numbers import is_blank as is_blank
-from solvus.tables.numbers import parse_number
+from solvus.tables.numbers import is_blank, parse_number
 from solvus.tables.options import Columns
 from solvus.tables.solvents import read_solvents as read_solvents
 from solvus.tables.table import Remarks, Table
@@ -32,14 +31,22 @@ def _temperature_readings(
     return remarks.read_each(table.texts(column), read)
 
 
-def temperature_scale(table: Table, column: str) -> temperatures.Scale | None:
+def temperature_scale(parts: Iterable[Table], name: str, column: str) -> temperatures.Scale | None:
     """The scale of the cells that mark none: the header's, or else the one that they all fit."""
     if scale := read_header(column).scale:
         return scale
-    readings = _temperature_readings(table, column, Remarks(len(table)))
-    unmarked = [reading[0] for reading in readings if reading and not reading[1]]
-    what = f"{table.name}: the column {column!r}"
-    return temperatures.scale_of_unmarked(unmarked, what) if unmarked else None
+    ends: list[float] = []
+    for part in parts:
+        readings = _temperature_readings(part, column, Remarks(len(part)))
+        if unmarked := ends + [reading[0] for reading in readings if reading and not reading[1]]:
+            ends = [min(unmarked), max(unmarked)]
+    return temperatures.scale_of_unmarked(ends, f"{name}: the column {column!r}") if ends else None
+
+
+def announced_scale(parts: Iterable[Table], name: str, column: str) -> temperatures.Scale | None:
+    if (scale := temperature_scale(parts, name, column)) and not read_header(column).scale:
+        log.warning("%s: %r is read as %s", name, column, temperatures.SCALE_NAMES[scale])
+    return scale
 
 
 def read_temperatures(table: Table, columns: Columns, remarks: Remarks) -> Floats | None:
@@ -47,8 +54,8 @@ def read_temperatures(table: Table, columns: Columns, remarks: Remarks) -> Float
     if (column := find_column(table, "temperature", columns)) is None:
         return None
     readings = _temperature_readings(table, column, remarks)
-    if (scale := temperature_scale(table, column)) and not read_header(column).scale:
-        log.warning("%s: %r is read as %s", table.name, column, temperatures.SCALE_NAMES[scale])
+    whole = table.conventions
+    scale = whole.scale if whole else announced_scale([table], table.name, column)
     kelvins = np.full(len(table), np.nan)
     for row, reading in enumerate(readings):
         if reading:

@@ -1,12 +1,11 @@
 """Finding the table in a grid: its header, below any title, and its end, above any notes."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import chain, dropwhile, islice, zip_longest
 from typing import NamedTuple
-
-import polars as pl
 
 from solvus.chemistry.names import looks_like_a_name
 from solvus.chemistry.parsing import read_structure
@@ -16,8 +15,7 @@ from solvus.chemistry.units import find_unit
 from solvus.errors import SolvusError
 from solvus.tables.headers import header_key, read_header
 from solvus.tables.options import Columns
-from solvus.tables.table import Table
-from solvus.tables.writing import TEXT_MARKED
+from solvus.tables.parts import Parts, TextColumns, in_parts
 
 HEADER_DEPTH = 60
 _FOOTER_DEPTH = 200
@@ -30,6 +28,10 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     delimiter: str = ""
+
+    @property
+    def is_written(self) -> bool:
+        return any(map(str.strip, self.cells))
 
     @property
     def filled(self) -> list[str]:
@@ -47,54 +49,66 @@ def header_score(cells: Sequence[str], columns: Columns) -> int:
     return len(roles) + (has_smiles and bool(roles)) + 3 * len(named & set(map(header_key, cells)))
 
 
-def table_from_rows(rows: list[Row], name: str, columns: Columns, line_word: str) -> Table:
-    written = [row for row in rows if any(map(str.strip, row.cells))]
-    if not written:
-        raise SolvusError(f"{name} is empty")
-    headers, above, body = _split_header(written, columns)
-    end = _table_end(body, headers)
-    body, below = body[:end], body[end:]
-    if len(headers) == 1 and body and body[0].delimiter:
-        # With one column, a comma is part of a name such as 1,4-dioxane, and "" is an empty cell.
-        header_line = body[0].line - 1 if body[0] is written[0] else written[len(above)].line
-        empty = [row for row in rows if row.cells == [""] and row.line > header_line]
-        body = [Row(row.line, [row.delimiter.join(row.filled)]) for row in sorted(body + empty)]
-
-    faults = {}
-    for index, row in enumerate(body):
-        if row.delimiter and any(map(str.strip, row.cells[len(headers) :])):
-            faults[index] = (
-                f"{len(row.cells)} cells stand under {len(headers)} headers; "
-                f"put quotes around a value that holds a {row.delimiter!r}"
-            )
-            row.cells[len(headers) - 1 :] = [row.delimiter.join(row.cells[len(headers) - 1 :])]
-    cells = list(zip_longest(headers, *(row.cells for row in body), fillvalue=""))
-    frame = text_frame([(column[0], column[1:]) for column in cells if any(column)])
-    lines = [row.line for row in body]
-    return Table(name, frame, lines, line_word, faults, [row.line for row in above + below])
+def parts_from_rows(rows: Iterable[Row], columns: Columns, gathered: TextColumns) -> Parts:
+    # A line that is only "" may be an empty cell, if the table turns out to have one column.
+    rest = (row for row in rows if row.is_written or (row.delimiter and row.cells == [""]))
+    top = list(islice(dropwhile(lambda row: not row.is_written, rest), HEADER_DEPTH + 1))
+    if not top:
+        raise SolvusError(f"{gathered.name} is empty")
+    headers, start, first = _split_header(top, columns)
+    skipped = [row.line for row in top[:start] if row.is_written]
+    is_lone = len(headers) == 1 and bool(top[0].delimiter)
+    body = (row for row in chain(top[first:], rest) if is_lone or row.is_written)
+    keys = list(map(str, range(len(headers))))
+    for part in in_parts(_above_notes(body, headers, skipped), lambda row: row.cells):
+        fitted = [_fitted(row, len(headers)) for row in part]
+        cells = dict(zip(keys, zip(*(each for each, _ in fitted), strict=True), strict=True))
+        faults = {row: fault for row, (_, fault) in enumerate(fitted) if fault}
+        gathered.add(dict(cells), [row.line for row in part], faults)
+    named = zip(keys, headers, strict=True)
+    return gathered.parts({key: x for key, x in named if x or key in gathered.filled}, skipped)
 
 
-def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Row], list[Row]]:
-    top = rows[:HEADER_DEPTH]
-    scores = [(header_score(row.cells, columns), len(row.filled)) for row in top]
+def _fitted(row: Row, width: int) -> tuple[list[str], str]:
+    """A cell for each header, and why the row is at fault if it has more."""
+    if width == 1 and row.delimiter:
+        # With one column, a comma is part of a name such as 1,4-dioxane.
+        return [row.delimiter.join(row.filled)], ""
+    if len(row.cells) <= width or not any(map(str.strip, row.cells[width:])):
+        return row.cells[:width] + [""] * (width - len(row.cells)), ""
+    return [*row.cells[: width - 1], row.delimiter.join(row.cells[width - 1 :])], (
+        f"{len(row.cells)} cells stand under {width} headers; "
+        f"put quotes around a value that holds a {row.delimiter!r}"
+    )
+
+
+def _above_notes(body: Iterable[Row], headers: list[str], skipped: list[int]) -> Iterator[Row]:
+    """The rows of data. The lines of any notes below them are added to `skipped`."""
+    last: deque[Row] = deque()
+    for row in body:
+        last.append(row)
+        if len(last) > _FOOTER_DEPTH:
+            yield last.popleft()
+    written = [row for row in last if row.is_written]
+    notes = [row.line for row in written[_table_end(written, headers) :]]
+    skipped += notes
+    yield from (row for row in last if row.line not in notes)
+
+
+def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], int, int]:
+    """The headers, the place of their row, and the place of the first row of data."""
+    scores = [(header_score(row.cells, columns), len(row.filled)) for row in rows[:HEADER_DEPTH]]
     start = scores.index(max(scores))
     if scores[start][0] == 0:
-        structures = [_names_a_compound(cell) for cell in rows[0].cells]
-        if any(structures):
-            return (
-                [
-                    "smiles" if index == structures.index(True) else ""
-                    for index in range(len(structures))
-                ],
-                [],
-                rows,
-            )
-    headers, body = [cell.strip() for cell in rows[start].cells], rows[start + 1 :]
-    if body and all(map(_is_unit, body[0].filled)):
-        units = [cell.strip(" ()[]").removeprefix("-") for cell in body.pop(0).cells]
-        pairs = zip_longest(headers, units, fillvalue="")
-        headers = [f"{header} ({unit})" if unit else header for header, unit in pairs]
-    return headers, rows[:start], body
+        names = (place for place, cell in enumerate(rows[0].cells) if _names_a_compound(cell))
+        if (found := next(names, None)) is not None:
+            return ["smiles" * (place == found) for place in range(len(rows[0].cells))], 0, 0
+    headers, below = [cell.strip() for cell in rows[start].cells], rows[start + 1 : start + 2]
+    if not (below and below[0].is_written and all(map(_is_unit, below[0].filled))):
+        return headers, start, start + 1
+    units = [cell.strip(" ()[]").removeprefix("-") for cell in below[0].cells]
+    pairs = zip_longest(headers, units, fillvalue="")
+    return [f"{header} ({unit})" if unit else header for header, unit in pairs], start, start + 2
 
 
 def _is_unit(cell: str) -> bool:
@@ -117,7 +131,7 @@ def _table_end(body: list[Row], headers: list[str]) -> int:
     """Where the notes start: at prose or a gap, after the last row that may hold data."""
     width = len(list(filter(None, headers)))
     end = len(body)
-    for index in range(len(body) - 1, max(0, len(body) - _FOOTER_DEPTH), -1):
+    for index in range(len(body) - 1, 0, -1):
         row = body[index]
         if _may_be_data(row.filled, width):
             break
@@ -135,19 +149,3 @@ def _may_be_data(filled: list[str], width: int) -> bool:
         return True
     is_like_smiles = (re.search("[CNOcn]", cell) and not looks_like_a_name(cell) for cell in filled)
     return any(is_like_smiles) or any(map(_names_a_compound, filled))
-
-
-def text_frame(columns: Sequence[tuple[str, Sequence[str]]]) -> pl.DataFrame:
-    """A frame of text, in which a column becomes numbers only if that changes none of it."""
-    named: dict[str, pl.Series] = {}
-    for position, (header, cells) in enumerate(columns, start=1):
-        name = header or f"column_{position}"
-        while name in named:
-            name += "_"
-        text = pl.Series(name, cells, pl.String).replace("", None)
-        named[name] = text = text.str.replace(TEXT_MARKED, "$1")
-        for dtype in (pl.Float64, pl.Int64):
-            numbers = text.cast(dtype, strict=False)
-            if numbers.is_finite().all() and numbers.cast(pl.String).equals(text):
-                named[name] = numbers
-    return pl.DataFrame(named)

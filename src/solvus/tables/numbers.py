@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -23,6 +24,7 @@ _CELL = re.compile(
 )
 # Such as 1,234 or 1.234: a thousand and more to some readers, and a little over one to others.
 _EITHER = r"[1-9]\d{0,2}[.,]\d{3}"
+_ROWS_THAT_TELL = 5000
 
 
 class Quantity(NamedTuple):
@@ -39,13 +41,16 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in _BLANKS
 
 
-def decimal_mark(frame: pl.DataFrame) -> DecimalMark:
-    """The mark that a table's plain numbers use; None if they do not say, or use both."""
-    marks = set()
-    for column in frame.select(pl.col(pl.String, pl.Float64)).head(5000):
-        cells = column.cast(pl.String).str.strip_chars(" <>=-")
-        telling = cells.filter(~cells.str.contains(f"^{_EITHER}$"))
-        marks |= set(telling.str.extract(r"^\d*([.,])\d+(?:[eE][-+]?\d+)?$").drop_nulls())
+def decimal_mark(frames: Iterable[pl.DataFrame]) -> DecimalMark:
+    """The mark of the plain numbers in a table's first rows; None if they use neither, or both."""
+    marks, left = set(), _ROWS_THAT_TELL
+    for frame in frames:
+        for column in frame.head(left).select(pl.col(pl.String, pl.Float64)):
+            cells = column.cast(pl.String).str.strip_chars(" <>=-")
+            telling = cells.filter(~cells.str.contains(f"^{_EITHER}$"))
+            marks |= set(telling.str.extract(r"^\d*([.,])\d+(?:[eE][-+]?\d+)?$").drop_nulls())
+        if (left := left - frame.height) <= 0:
+            break
     return marks.pop() if len(marks) == 1 else None
 
 

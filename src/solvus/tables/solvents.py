@@ -1,6 +1,6 @@
 """The solvent of each row: a name, a structure, or two solvents and a composition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -48,8 +48,10 @@ def read_solvents(
     """
     named = [find_column(table, role, columns) for role in _ROLES]
     texts = [table.texts(column) for column in named]
+    whole = table.conventions
+    percentages = whole.percentages if whole else percentage_columns([table], columns)
     shares = {
-        column: _with_whole(table, column, share)
+        column: share._replace(whole=share.whole or (100 if column in percentages else 1))
         for column, share in share_columns(table, columns).items()
     }
     if any(named[:2]):
@@ -85,16 +87,23 @@ def read_solvents(
 
     rows = list(map("\0".join, zip(*texts, *map(table.texts, shares), strict=True)))
     matches = remarks.read_each(rows, read)
-    _refuse_a_wrong_pair(table, matches, remarks)
+    if not whole:
+        refuse_a_wrong_pair([(table, matches, remarks)])
     for row, match in enumerate(matches):
         if match and match.note:
             remarks.note(row, match.note)
     return matches
 
 
-def _with_whole(table: Table, column: str, share: Share) -> Share:
+def percentage_columns(parts: Iterable[Table], columns: Columns) -> tuple[str, ...]:
     """Under a header such as `ethanol (v/v)`, numbers above one show that all are percentages."""
-    return share._replace(whole=share.whole or (100 if (table.numbers(column) > 1).any() else 1))
+    found = {
+        column
+        for part in parts
+        for column, share in share_columns(part, columns).items()
+        if not share.whole and (part.numbers(column) > 1).any()
+    }
+    return tuple(sorted(found))
 
 
 def _one_solvent(name: str, structure: str) -> SolventMatch:
@@ -198,18 +207,23 @@ def _agree(first: PureSolvent, second: PureSolvent, one: _Stated, other: _Stated
     )
 
 
-def _refuse_a_wrong_pair(
-    table: Table, matches: Sequence[SolventMatch | None], remarks: Remarks
+def refuse_a_wrong_pair(
+    parts: Iterable[tuple[Table, Sequence[SolventMatch | None], Remarks]],
 ) -> None:
     """If most compositions contradict themselves, even the pure rows are of other solvents."""
-    rows = [row for row, reason in sorted(remarks.errors.items()) if f" {_DISAGREE} for " in reason]
-    lines = list(dict.fromkeys(table.lines[row] for row in rows))
-    agreeing = sum(bool(match and len(match.solvent.parts) > 1) for match in matches)
-    if len(lines) > 1 and len(rows) > agreeing:
-        named = ", ".join(map(str, lines[:_MOST_LINES_NAMED]))
-        more = " and more" if lines[_MOST_LINES_NAMED:] else ""
+    lines: dict[int, None] = {}
+    first, excess = "", 0
+    for table, matches, remarks in parts:
+        excess -= sum(bool(match and len(match.solvent.parts) > 1) for match in matches)
+        for row, reason in sorted(remarks.errors.items()):
+            if f" {_DISAGREE} for " in reason:
+                first, excess = first or f"{table.place(row)}, {reason}", excess + 1
+                if len(lines) <= _MOST_LINES_NAMED:
+                    lines[table.lines[row]] = None
+    if len(lines) > 1 and excess > 0:
+        named = ", ".join(map(str, list(lines)[:_MOST_LINES_NAMED]))
+        more = " and more" if len(lines) > _MOST_LINES_NAMED else ""
         raise SolvusError(
             f"{table.name}, {table.line_word}s {named}{more}: the compositions contradict "
-            f"themselves, so check the solvents' names and order; in {table.place(rows[0])}, "
-            f"{remarks.errors[rows[0]]}"
+            f"themselves, so check the solvents' names and order; in {first}"
         )

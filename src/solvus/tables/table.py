@@ -1,14 +1,15 @@
 """A user's table, and what there is to say about each of its rows."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from solvus.arrays import Floats, Indices, Mask, RowNumber
+from solvus.arrays import Floats, Indices, Mask, RowNumber, batches
+from solvus.chemistry.temperatures import Scale
 from solvus.errors import SolvusError
 from solvus.tables.notes import Notes
 from solvus.tables.numbers import DecimalMark, decimal_mark, parse_number
@@ -20,6 +21,20 @@ _INVISIBLE = "[\u200b-\u200f\ufeff\x00]"
 
 
 @dataclass(frozen=True)
+class Conventions:
+    """What is decided on a whole table, and so must be told to a part of it.
+
+    Attributes:
+        scale: Of the temperatures that mark none.
+        percentages: The columns of compositions that run to 100 without saying so.
+    """
+
+    decimal_mark: DecimalMark
+    scale: Scale | None = None
+    percentages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Table:
     """Rows as the user gave them.
 
@@ -28,6 +43,8 @@ class Table:
         lines: Where each row stands in its source, counted in `line_word`s.
         faults: Why a row could not be split into cells, by row.
         skipped: Lines above and below the table, which were taken for titles and notes.
+        mol_blocks: The column of an SD file's structures, while they are not yet SMILES.
+        conventions: Those of the whole, if this is a part of a table.
     """
 
     name: str
@@ -36,9 +53,27 @@ class Table:
     line_word: str = "line"
     faults: dict[int, str] = field(default_factory=dict)
     skipped: Sequence[int] = ()
+    mol_blocks: str = ""
+    conventions: Conventions | None = None
 
     def __len__(self) -> int:
         return self.frame.height
+
+    def slices(self, size: int) -> list["Table"]:
+        """Runs of `size` rows."""
+        return [
+            replace(
+                self,
+                frame=self.frame[rows],
+                lines=self.lines[rows],
+                faults={
+                    row - rows.start: fault
+                    for row, fault in self.faults.items()
+                    if rows.start <= row < rows.stop
+                },
+            )
+            for rows in batches(len(self), size)
+        ]
 
     def place(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
@@ -64,16 +99,20 @@ class Table:
             return cells.cast(pl.Float64).to_numpy()
         if cells.dtype != pl.String:
             return np.full(len(self), np.nan)
-        if self.decimal_mark == ".":
-            plain = cells.cast(pl.Float64, strict=False)
-            if plain.null_count() == cells.null_count():
-                return plain.to_numpy()
-        read = partial(parse_number, mark=self.decimal_mark, what="number")
-        return np.array(Remarks(len(self)).read_each(self.texts(column), read), float)
+        plain = cells.cast(pl.Float64, strict=False).fill_nan(None)
+        if self.decimal_mark != ".":
+            plain = plain.clear(len(self))
+        values = plain.to_numpy(writable=True)
+        if len(others := (plain.is_null() & cells.is_not_null()).arg_true().to_numpy()):
+            texts = self.texts(column)
+            read = partial(parse_number, mark=self.decimal_mark, what="number")
+            numbers = Remarks(len(others)).read_each((texts[row] for row in others), read)
+            values[others] = np.array(numbers, float)
+        return values
 
     @cached_property
     def decimal_mark(self) -> DecimalMark:
-        return decimal_mark(self.frame)
+        return self.conventions.decimal_mark if self.conventions else decimal_mark([self.frame])
 
 
 class Remarks:

@@ -12,7 +12,7 @@ import polars as pl
 from solvus.errors import SolvusError
 from solvus.tables.sheets import REASON
 
-_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 _OPTIONS = {
     "strings_to_formulas": False,
     "strings_to_urls": False,
@@ -37,7 +37,7 @@ def write_workbook(frame: pl.DataFrame, path: Path, about: Mapping[str, str] | N
     from xlsxwriter import Workbook
 
     lengths = frame.select(pl.col(pl.String).str.len_chars().max().fill_null(0))
-    if frame.height > _SHEET_ROWS or any(column[0] > _CELL_CHARACTERS for column in lengths):
+    if frame.height > SHEET_ROWS or any(column[0] > _CELL_CHARACTERS for column in lengths):
         raise SolvusError("the result is too large for a workbook; write .csv or .parquet")
     with path.open("wb") as file, Workbook(file, _OPTIONS) as book:
 

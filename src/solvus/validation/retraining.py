@@ -16,8 +16,8 @@ from solvus.models.conditions import Dataset
 from solvus.models.inputs import Inputs
 from solvus.models.recipes import Recipe
 from solvus.models.regression import fit_and_predict, learning_table, new_regressor
-from solvus.parallel import executor, worker_count
-from solvus.progress import flush_messages, log, track
+from solvus.parallel import executor, is_on_cluster, worker_count
+from solvus.progress import duration, flush_messages, log, track
 
 _WORTH_A_POOL_SECONDS = 8.0
 
@@ -72,11 +72,12 @@ class Retraining:
         seconds = left * seconds_each
         workers = worker_count(self.jobs) if seconds > _WORTH_A_POOL_SECONDS else 1
         log.warning(
-            "%s: %s more fits%s will take about %s",
+            "%s: %s more fits%s will take about %s%s",
             self.recipe.name,
             f"{left:,}",
             f", after {resumed:,} from an earlier run," if resumed else "",
-            _duration(seconds / workers),
+            duration(seconds / workers),
+            " here, or less on the cluster" * is_on_cluster(),
         )
         flush_messages()
         return workers
@@ -95,9 +96,3 @@ def _read_journal(path: Path) -> dict[str, list[float]]:
             key, predictions = json.loads(line)
             done[key] = predictions
     return done
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"

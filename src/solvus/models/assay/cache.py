@@ -41,6 +41,14 @@ class Cache:
     def __contains__(self, key: str) -> bool:
         return self.path(key).exists()
 
+    def require_shared(self) -> None:
+        """For a worker, which may be on another machine."""
+        if not self.folder.is_dir():
+            raise SolvusError(
+                f"a worker cannot see the cache {self.folder}; give --cache a folder that every "
+                "machine has at the same path"
+            )
+
     def save(self, key: str, part: Any) -> None:
         members: dict[str, Any] = {}
         write_archive(self.path(key), {"part": take_apart(part, members, "part")}, members)

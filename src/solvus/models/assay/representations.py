@@ -77,6 +77,7 @@ class Stored:
 
 
 def _store(cache: Cache, task: tuple[str, list[Molecule], list[str]]) -> None:
+    cache.require_shared()
     key, molecules, names = task
     molecules = list(map(replace, molecules))  # so that RDKit's objects go with this call
     for name in names:

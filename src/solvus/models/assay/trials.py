@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -90,34 +89,20 @@ def run_trials(
         assay.rows.bounds.any()
     )
     wells = assay.wells if recipe.plate_features else None
-    try:
-        with executor(shop.jobs) as pool:
-            stored = Stored.compute(assay.molecules, needs, shop.cache, pool)
-            tasks = [
-                _Task(
-                    member,
-                    trial,
-                    recipe,
-                    assay.rows,
-                    wells,
-                    len(assay.endpoint.classes),
-                    stored,
-                    shop.device,
-                )
-                for member in members
-                for trial in trials
-            ]
-            # Networks take longest, so they start first and no core waits at the end.
-            order = sorted(range(len(tasks)), key=lambda at: not tasks[at].member.method.structures)
-            results = pool.map(_run, [tasks[at] for at in order])
-            outcomes = dict(
-                zip(order, track(results, len(tasks), f"Training {recipe.name}"), strict=True)
-            )
-    except BrokenExecutor as error:
-        raise SolvusError(
-            "a worker process died, most likely for lack of memory; finished work is kept, so run "
-            "the command again with fewer --jobs"
-        ) from error
+    with executor(shop.jobs) as pool:
+        stored = Stored.compute(assay.molecules, needs, shop.cache, pool)
+        classes = len(assay.endpoint.classes)
+        tasks = [
+            _Task(member, trial, recipe, assay.rows, wells, classes, stored, shop.device)
+            for member in members
+            for trial in trials
+        ]
+        # Networks take longest, so they start first and no core waits at the end.
+        order = sorted(range(len(tasks)), key=lambda at: not tasks[at].member.method.structures)
+        results = pool.map(_run, [tasks[at] for at in order])
+        outcomes = dict(
+            zip(order, track(results, len(tasks), f"Training {recipe.name}"), strict=True)
+        )
     records = [
         _record(member, [outcomes[place * len(trials) + each] for each in range(len(trials))])
         for place, member in enumerate(members)
@@ -148,6 +133,7 @@ def _run(task: _Task) -> dict:
     from threadpoolctl import threadpool_limits
 
     key, cache, start = _key(task), task.stored.cache, time.process_time()
+    cache.require_shared()
     if key in cache:
         return dict(cache.load(key, class_named))
     try:

@@ -1,12 +1,13 @@
-"""Delimited text and workbooks as grids of cells, before any header is found."""
+"""Workbooks as rows of cells, before any header is found."""
 
-import csv
 import datetime
 import io
 import re
+import struct
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from solvus.errors import SolvusError
@@ -14,42 +15,11 @@ from solvus.tables.layout import HEADER_DEPTH, Row, header_score
 from solvus.tables.options import Columns
 
 MAX_WORKBOOK_BYTES = 1024**3
-_DELIMITERS = ",;\t|"
+MAX_SHEET_CELLS = 20_000_000
 _STYLES = "xl/styles.xml"
 _PERCENT_FORMAT = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%')
-_LONGEST_CELL = 1_000_000
-
-
-def delimited_rows(text: str, name: str, columns: Columns) -> list[Row]:
-    """Split text at the delimiter that makes the best header."""
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    top = text[:200_000]
-
-    def merit(delimiter: str) -> tuple[int, int, int]:
-        rows = list(islice(_split(top, name, delimiter, strict=False), HEADER_DEPTH))
-        header = max(rows, key=lambda row: header_score(row.cells, columns))
-        score = header_score(header.cells, columns)
-        if score:
-            return score, len(header.cells), 0
-        return 0, 0, sum(len(row.cells) > 1 for row in rows)
-
-    return list(_split(text, name, max(_DELIMITERS, key=merit), strict=True))
-
-
-def _split(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:
-    # Spaces after a closing quote are harmless; any other text there means a stray quote.
-    text = re.sub(rf'(?<=[^"{delimiter}\s]") +(?=[{delimiter}\r\n])', "", text)
-    lines = io.StringIO(re.sub(r"(?m)^ +(?=\r?$)", "", text), newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, cells, delimiter)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise SolvusError(
-            f"{name}, line {line}: a quotation mark is not closed, or text follows it ({error})"
-        ) from error
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,12})["'][^<>]*(?<!/)>""")
+_BLOCK_BYTES, _LONGEST_TAG = 1024**2, 200
 
 
 def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
@@ -57,7 +27,7 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _check_unpacked_size(content, name)
+        _check_size(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if columns.sheet and columns.sheet not in book.sheet_names:
             raise SolvusError(
@@ -71,7 +41,7 @@ def workbook_rows(content: bytes, name: str, columns: Columns) -> list[Row]:
             )
             for title in titles
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, struct.error, EOFError) as error:
         raise SolvusError(f"{name} is damaged, locked or not a workbook ({error})") from error
     scores = {
         title: max((header_score(row.cells, columns) for row in rows[:HEADER_DEPTH]), default=-1)
@@ -102,25 +72,64 @@ def _sheet_rows(sheet: Any, percentages: Iterable[tuple[int, int]]) -> list[Row]
 
 
 def _percent_cells(content: bytes, title: str) -> Iterator[tuple[int, int]]:
-    """The cells that show as 5% and hold 0.05. Only the slower library knows number formats."""
-    if not content.startswith(b"PK"):
-        return
+    """The cells that show as 5% and hold 0.05. Only the slower libraries know number formats."""
+    formats = _xlsx_formats if content.startswith(b"PK") else _xls_formats
+    for row, column, number_format in formats(content, title):
+        if "%" in re.sub(r'"[^"]*"|\\.', "", number_format):
+            yield row, column
+
+
+def _xlsx_formats(content: bytes, title: str) -> Iterator[tuple[int, int, str]]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if _STYLES in archive.namelist() and _PERCENT_FORMAT.search(archive.read(_STYLES)):
         from openpyxl import load_workbook
 
         sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[title]
         for cell in chain.from_iterable(sheet.iter_rows()):
-            is_number = type(cell.value) in (int, float)
-            if is_number and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
-                yield cell.row - 1, cell.column - 1
+            if type(cell.value) in (int, float):
+                yield cell.row - 1, cell.column - 1, cell.number_format
 
 
-def _check_unpacked_size(content: bytes, name: str) -> None:
-    if content.startswith(b"PK"):
-        entries = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(entry.file_size for entry in entries) > MAX_WORKBOOK_BYTES:
-            raise SolvusError(f"{name} unpacks to more than the limit of 1 GB; save it as CSV")
+def _xls_formats(content: bytes, title: str) -> Iterator[tuple[int, int, str]]:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
+    )
+    for row, cells in enumerate(book.sheet_by_name(title).get_rows()):
+        for column, cell in enumerate(cells):
+            if cell.ctype == xlrd.XL_CELL_NUMBER:
+                key = book.xf_list[cell.xf_index].format_key
+                yield row, column, book.format_map[key].format_str or ""
+
+
+def _check_size(content: bytes, name: str) -> None:
+    if not content.startswith(b"PK"):
+        return  # a sheet of the older format cannot be too large
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        raise SolvusError(f"{name} unpacks to more than the limit of 1 GB; save it as CSV")
+    # A sheet is loaded as a full grid, so one stray cell far from the rest could fill the memory.
+    for entry in archive.namelist():
+        rows, letters = _extent(archive, entry) if "worksheets/" in entry else (0, "")
+        width = sum(26**place * (ord(each) - 64) for place, each in enumerate(reversed(letters)))
+        if rows * width > MAX_SHEET_CELLS:
+            raise SolvusError(
+                f"{name} has a sheet that reaches row {rows} and column {letters}, beyond the "
+                f"limit of {MAX_SHEET_CELLS:,} cells; clear any stray cells, or save it as CSV"
+            )
+
+
+def _extent(archive: zipfile.ZipFile, entry: str) -> tuple[int, str]:
+    """The last row and the last column that hold anything."""
+    last_row, columns, text = 0, {b""}, b""
+    with archive.open(entry) as file:
+        while block := file.read(_BLOCK_BYTES):
+            text = text[-_LONGEST_TAG:] + block
+            if found := _FILLED_CELL.findall(text):
+                letters, rows = zip(*found, strict=True)
+                last_row, columns = max(last_row, *map(int, rows)), columns | set(letters)
+    return last_row, max(columns, key=lambda each: (len(each), each)).decode()
 
 
 def _cell_text(cell: object) -> str:
