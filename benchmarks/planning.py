@@ -1,6 +1,9 @@
 """Suggested measurements and cooling yields, on solutes that the model never saw.
 
-python -m benchmarks.planning DATA [--folds 0 1 2 3 4] [--retrain] [--only replay yields]
+python -m benchmarks.planning DATA [--folds 0 1 2 3 4] [--retrain] [--only replay yields speed]
+
+A fold takes about 25 s beyond its model. `speed` takes 30 s, and needs the extras `web` and `test`
+and a chromium on the PATH.
 """
 
 import argparse
@@ -10,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks import planning_speed
 from benchmarks.harness import DRAWS, fold_model, log_x, near_room, print_table
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.chemistry.temperatures import ROOM_K
@@ -20,12 +24,13 @@ from solvus.models.model import Model
 from solvus.models.refinement import Evidence, refine
 from solvus.process.belief import UNREFINED, Belief
 from solvus.process.capacities import Capacities
-from solvus.process.compound import Compound
+from solvus.process.compound import Compound, State
 from solvus.process.draws import with_interval
 from solvus.process.experiments import Bench, Question, next_measurements
 from solvus.process.limits import Limits
 from solvus.process.outcomes import Outcomes
 from solvus.process.routes import Route
+from solvus.process.screening import default_solvents
 from solvus.sampling.metrics import resampled, rmse, rmse_difference, rmse_estimate
 from training.bigsoldb import load_bigsoldb
 
@@ -55,17 +60,18 @@ def believed(
     )
 
 
-def suggested(model: Model, test: Dataset, screen: Indices, pool: Indices) -> Indices:
-    """What `suggest` picks from the pool, for the doubt about the screen. It sees no value."""
+def states(test: Dataset, rows: Indices) -> list[State]:
     conditions = test.conditions
+    return [(conditions.solvents[conditions.solvent[x]], conditions.kelvin[x]) for x in rows]
 
-    def states(rows: Indices) -> list:
-        return [(conditions.solvents[conditions.solvent[x]], conditions.kelvin[x]) for x in rows]
 
-    compound = Compound(conditions.solutes[conditions.solute[pool[0]]], model)
-    question = Question(states(screen), np.eye(len(screen)), [""] * len(screen), states(pool))
+def suggested(model: Model, test: Dataset, screen: list[State], pool: Indices) -> Indices:
+    """What `suggest` picks from the pool, for the doubt about the screen. It sees no value."""
+    compound = Compound(test.conditions.solutes[test.conditions.solute[pool[0]]], model)
+    candidates = states(test, pool)
+    question = Question(screen, np.eye(len(screen)), [""] * len(screen), candidates)
     names = next_measurements(compound, question, SUGGESTED, Bench(), _UNIT)["solvent"]
-    return pool[[solvent.name in names for solvent, _ in states(pool)]]
+    return pool[[solvent.name in names for solvent, _ in candidates]]
 
 
 def replay(model: Model, test: Dataset) -> Iterator[dict[str, object]]:
@@ -73,6 +79,7 @@ def replay(model: Model, test: Dataset) -> Iterator[dict[str, object]]:
     conditions, random = test.conditions, np.random.default_rng(0)
     forecast, truth = model.forecast(conditions), log_x(test.values)
     has_density = np.array([each.density_curve is not None for each in conditions.solvents])
+    catalogue = [(each, ROOM_K) for each in default_solvents(ROOM_K)[0]]
 
     def errors(known: Indices, held: Indices) -> Floats:
         evidence = Evidence.exact(known, test.values[known], test.series[known])
@@ -82,9 +89,13 @@ def replay(model: Model, test: Dataset) -> Iterator[dict[str, object]]:
         rows = rows[has_density[conditions.solvent[rows]]]
         for _ in range(SPLITS if len(rows) >= LEAST_SOLVENTS else 0):
             held, pool = np.split(random.permutation(rows), [len(rows) // 3])
+            screens = {
+                "for a screen of these solvents": states(test, rows),
+                "for the default screen": catalogue,
+            }
             arms = {
-                "for all its solvents": errors(suggested(model, test, rows, pool), held),
-                "for the held-back solvents": errors(suggested(model, test, held, pool), held),
+                name: errors(suggested(model, test, screen, pool), held)
+                for name, screen in screens.items()
             }
             draws = [random.permutation(pool) for _ in range(DRAWS // SPLITS)]
             for count in RANDOM:
@@ -206,6 +217,10 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--folds", type=int, nargs="+", default=[1, 2, 3, 4])
     parser.add_argument("--retrain", action="store_true", help="ignore cached models")
-    parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    everything = [*BENCHMARKS, "speed"]
+    parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     arguments = parser.parse_args()
-    main(arguments.data, arguments.folds, arguments.retrain, arguments.only)
+    if on_folds := [name for name in arguments.only if name in BENCHMARKS]:
+        main(arguments.data, arguments.folds, arguments.retrain, on_folds)
+    if "speed" in arguments.only:
+        planning_speed.main()

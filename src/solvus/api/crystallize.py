@@ -117,8 +117,8 @@ def crystallize(
     facts = {"Limits": str(limits)}
     for number, (other, _) in enumerate(others, start=1):
         facts[f"Impurity {number}"] = (
-            f"{other.compound.molecule.solid_smiles} at {other.level:g}%, with "
-            f"{len(other.compound.measurements)} measurements"
+            f"{other.compound.molecule.solid_smiles} at {other.level:g}%; measurements: "
+            f"{len(other.compound.measurements) or 'none'}"
         )
 
     def report() -> str:

@@ -10,7 +10,7 @@ from solvus.chemistry.temperatures import ROOM_K, parse_temperature
 from solvus.chemistry.units import parse_unit
 from solvus.errors import SolvusError, quoted
 from solvus.process.curves import Curves, Pair, can_be_plotted
-from solvus.process.screening import named_solvents
+from solvus.process.screening import listed_names, named_solvents
 from solvus.tables.reading import Source
 
 
@@ -36,7 +36,7 @@ def curves(
         **options: The model, melting data and reading of tables, as for `screen`.
     """
     liquids = [match.solvent for match in named_solvents(solvents)]
-    both = [_pair(text) for text in ([pairs] if isinstance(pairs, str) else pairs)]
+    both = [_pair(text) for text in listed_names(pairs)]
     if not liquids and not both:
         raise SolvusError("name a solvent or a pair of solvents to draw")
     kelvin = ROOM_K if temperature is None else parse_temperature(temperature)

@@ -106,7 +106,7 @@ def show_suggestions(sheet: pl.DataFrame) -> None:
         "Solvent": cells(sheet, str, "solvent"),
         "°C": cells(sheet, "{:g}".format, "temperature_C"),
         f"Expected {sheet['unit'][0]}": cells(sheet, span, "lower", "upper"),
-        "mg needed": cells(sheet, "{:g} (to {:g})".format, "material_mg", "material_upper_mg"),
+        "mg needed": cells(sheet, _material, "material_mg", "material_upper_mg"),
         "Why": cells(sheet, str, "why"),
     }
     header, *lines = _aligned(columns, list(columns)[1:4])
@@ -117,6 +117,10 @@ def show_suggestions(sheet: pl.DataFrame) -> None:
     )
     heading = [("", ""), ("Measure next", _BOLD), ("", ""), (header, _BOLD)]
     _print([*heading, *((line, "") for line in lines), ("", ""), *_wrapped(total, "")])
+
+
+def _material(likely: float, most: float) -> str:
+    return f"{likely:g}" + f" (up to {most:g})" * (most > likely)
 
 
 def _screen_width() -> int:

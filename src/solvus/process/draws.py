@@ -8,7 +8,7 @@ import numpy as np
 from solvus.arrays import Floats
 
 # A Korobov lattice. It is symmetric about its middle point, where every normal is zero.
-_POINTS, _MULTIPLIER, _DIMENSIONS = 1021, 413, 4
+_POINTS, _MULTIPLIER, _DIMENSIONS = 1021, 150, 4
 MIDDLE = _POINTS // 2
 _ENDS = [round(share * _POINTS - 0.5) for share in (0.05, 0.95)]
 

@@ -34,8 +34,8 @@ def asked_solvent(text: str) -> SolventMatch:
     return match
 
 
-def named_solvents(names: str | Iterable[str]) -> list[SolventMatch]:
-    """Each solvent once, from names that may themselves be lists."""
+def listed_names(names: str | Iterable[str]) -> list[str]:
+    """From names that may themselves be lists."""
     pieces: list[str] = []
     for text in [names] if isinstance(names, str) else names:
         for piece in [text] if text.startswith("InChI=") else _LIST_COMMA.split(text.strip(", ")):
@@ -43,8 +43,13 @@ def named_solvents(names: str | Iterable[str]) -> list[SolventMatch]:
             if pieces and continues_a_mixture(piece):
                 pieces[-1] += f" {piece.strip()}"
             else:
-                pieces.append(piece)
+                pieces.append(piece.strip())
+    return pieces
+
+
+def named_solvents(names: str | Iterable[str]) -> list[SolventMatch]:
+    """Each solvent once."""
     matches: dict[Solvent, SolventMatch] = {}
-    for match in map(asked_solvent, pieces):
+    for match in map(asked_solvent, listed_names(names)):
         matches.setdefault(match.solvent, match)
     return list(matches.values())

@@ -1,6 +1,7 @@
 """The parts that the reports on one compound share: intervals, curves and inputs."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -42,7 +43,7 @@ def compound_page(
     )
 
 
-def solubility_axis(unit: str) -> dict[str, object]:
+def solubility_axis(unit: str) -> dict[str, Any]:
     """Logarithmic, unless the unit already is."""
     if parse_unit(unit).is_log:
         return {"title": unit, "scale": alt.Scale(zero=False)}
@@ -83,7 +84,7 @@ def _curve(lines: pl.DataFrame, points: pl.DataFrame) -> Chart:
         ),
         base.mark_line(color=COLOURS[0]).encode(alt.Y("predicted:Q", **axis)),
         alt.Chart(values(points))
-        .mark_point(filled=True, size=70, opacity=1, color=COLOURS[1], stroke="white")
+        .mark_point(filled=True, size=75, opacity=1, color=COLOURS[1])
         .encode(
             along, alt.Y("measured:Q", **axis), alt.Shape("qualifier:N", scale=shapes, legend=None)
         ),

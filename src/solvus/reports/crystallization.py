@@ -1,5 +1,7 @@
 """The report of a search for a crystallisation."""
 
+from typing import Any
+
 import altair as alt
 import polars as pl
 
@@ -45,7 +47,11 @@ def crystallization_report(
 def _yields(leading: pl.DataFrame, limits: Limits) -> Chart:
     labels = [f"{process_name(row)}  #{row['rank']}" for row in leading.to_dicts()]
     rows = leading.select("process", "^yield.*$", label=pl.Series(labels))
-    axis = {"title": "Yield", "scale": alt.Scale(domain=[0, 1]), "axis": alt.Axis(format="%")}
+    axis: dict[str, Any] = {
+        "title": "Yield",
+        "scale": alt.Scale(domain=[0, 1]),
+        "axis": alt.Axis(format="%"),
+    }
     base = alt.Chart(values(rows)).encode(
         alt.Y("label:N", sort=None, title=None).axis(ticks=False, domain=False, labelLimit=360),
         alt.Color("process:N", scale=_KINDS),

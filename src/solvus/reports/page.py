@@ -27,7 +27,13 @@ _STYLE = {
         "labelFontSize": 11,
         "titleFontSize": 12,
     },
-    "legend": {"orient": "top", "title": None, "labelFontSize": 12, "labelLimit": 320},
+    "legend": {
+        "orient": "top",
+        "title": None,
+        "labelFontSize": 12,
+        "labelLimit": 320,
+        "symbolOpacity": 1,
+    },
     "header": {"title": None, "labelFontSize": 12, "labelFontWeight": "bold"},
 }
 

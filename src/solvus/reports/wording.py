@@ -97,8 +97,8 @@ def recipe(row: Row) -> list[str]:
     steps += [
         f"{cool} {row['cold_C']:g} °C, filter, and wash with cold {row['wash']}.",
         f"Expect a yield of {percent(row['yield'])} ({_share_span(row, 'yield')}). The liquor "
-        f"keeps {percent(row['loss'])} ({_share_span(row, 'loss')}), at {number(row['liquor'])} "
-        f"{row['unit']} ({span(row['liquor_lower'], row['liquor_upper'])}).",
+        f"keeps {percent(row['loss'])} ({_share_span(row, 'loss')}); the solubility in it is "
+        f"{number(row['liquor'])} {row['unit']} ({span(row['liquor_lower'], row['liquor_upper'])}).",
     ]
     for name in _impurities(row):
         held = span(row[f"{name}_held_lower"], row[f"{name}_held_upper"])
@@ -116,7 +116,7 @@ def _held(percentage: float) -> str:
 
 def _wash(row: Row) -> str:
     is_mixed = row["antisolvent"] and row["wash"] == row["liquor_solvent"]
-    return "the same mixture" if is_mixed else str(row["wash"])
+    return "that mixture" if is_mixed else str(row["wash"])
 
 
 def _volumes(row: Row) -> str:
