@@ -106,7 +106,12 @@ def _predict_probes(model: AnyModel, probes: list[list]) -> Floats:
         kelvins,
         dict.fromkeys(model.columns, np.zeros(len(probes))),
     )
+    # The name, warnings and intervals are tried too, so that damage to them shows on loading.
+    repr(model)
+    list(model.domain.warnings(conditions))
     if isinstance(model, AssayModel):
         # In standard deviations of the labels, since an endpoint may be on any scale.
         return model.by_member(conditions).mean(axis=0) / model.members[0].spread
-    return model.forecast(conditions).mean
+    forecast = model.forecast(conditions)
+    model.half_width(forecast, forecast.variance)
+    return forecast.mean
