@@ -69,7 +69,7 @@ def suggested(model: Model, test: Dataset, screen: list[State], pool: Indices) -
     """What `suggest` picks from the pool, for the doubt about the screen. It sees no value."""
     compound = Compound(test.conditions.solutes[test.conditions.solute[pool[0]]], model)
     candidates = states(test, pool)
-    question = Question(screen, np.eye(len(screen)), [""] * len(screen), candidates)
+    question = Question(screen, [""] * len(screen), candidates)
     names = next_measurements(compound, question, SUGGESTED, Bench(), _UNIT)["solvent"]
     return pool[[solvent.name in names for solvent, _ in candidates]]
 

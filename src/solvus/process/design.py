@@ -34,6 +34,11 @@ class Design:
             ((weights @ belief.covariance(rows, rows)) * weights).sum(axis=1),
         )
 
+    def as_shares(self) -> "Design":
+        """With each target's variance as its unit, so the most doubtful do not decide alone."""
+        deviations = np.sqrt(self.variances.clip(1e-12))
+        return Design(self.cross / deviations[:, None], self.among, np.ones(len(deviations)))
+
     def removed(self, chosen: list[int]) -> Floats:
         """The variance that measuring these takes from each target."""
         cross = self.cross[:, chosen]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -37,14 +38,15 @@ class Question:
     """What is in doubt, and what could be measured.
 
     Attributes:
-        weights: Each target as a weighted sum of the `states`' log solubilities.
         names: What each target belongs to, for saying why a measurement was chosen.
+        weights: Each target as a weighted sum of the `states`' log solubilities. Without them, each
+            state is a target, and the share removed of its variance is what counts.
     """
 
     states: Sequence[State]
-    weights: Floats
     names: Sequence[str]
     candidates: Sequence[State]
+    weights: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,6 @@ def about_a_screen(
     """Every solvent of the screen counts alike."""
     return Question(
         [(each, kelvin) for each in solvents],
-        np.eye(len(solvents)),
         [each.name for each in solvents],
         [(each, kelvin) for each in candidates],
     )
@@ -97,9 +98,9 @@ def about_a_crystallization(
     at_room = [(solvent, ROOM_K) for solvent, _ in states]
     return Question(
         states,
-        weights * (np.tile(drawn.chance, 2) + _OUTSIDE_CHANCE)[:, None],
         [route.name for route in routes] * 2,
         states + at_room,
+        weights * (np.tile(drawn.chance, 2) + _OUTSIDE_CHANCE)[:, None],
     )
 
 
@@ -123,7 +124,12 @@ def next_measurements(
         )
     candidates = _practical(compound, state_of, candidates, logs, bench, count)
     is_known = np.isfinite(belief.mean[rows])
-    design = Design.of(belief, rows[is_known], candidates, question.weights[:, is_known])
+    if question.weights is None:
+        names = list(compress(question.names, is_known))
+        design = Design.of(belief, rows[is_known], candidates).as_shares()
+    else:
+        names = list(question.names)
+        design = Design.of(belief, rows[is_known], candidates, question.weights[:, is_known])
     chosen = design.choose(min(count, len(candidates)))
     removed = np.diff([design.removed(chosen[:upto]) for upto in range(len(chosen) + 1)], axis=0)
 
@@ -142,7 +148,7 @@ def next_measurements(
             "material_mg": pl.Series(bench.material(logs[picked])).round_sig_figs(2),
             "material_upper_mg": pl.Series(bench.material(most)).round_sig_figs(2),
             "gain": (removed.sum(axis=1) / design.variances.sum()).round(4),
-            REASON: [_why(question.names, each, design.variances) for each in removed],
+            REASON: [_why(names, each, design.variances) for each in removed],
         }
     )
 

@@ -64,7 +64,7 @@ class Melting:
 
     def oiling(self, kelvins: Floats, log_ratios: Floats) -> Iterator[tuple[int, str]]:
         """The routes that may oil out, with the reason."""
-        ideal = np.exp(ln_ideal_solubility(kelvins, self.kelvin, self.enthalpy))
+        ideal = np.exp(ln_ideal_solubility(kelvins, *np.array([self.kelvin, self.enthalpy])))
         is_molten = kelvins >= self.kelvin
         for route in np.flatnonzero(is_molten | may_oil(ideal, 1 / (1 + 10**-log_ratios))).tolist():
             where = "above" if is_molten[route] else "in a poor solvent near"

@@ -56,7 +56,7 @@ def curve_sections(curves: Curves, composition_celsius: float) -> list[Section]:
         "temperature": "Against temperature",
         "composition": f"Against composition, at {composition_celsius:g} °C",
     }
-    sections = []
+    sections: list[Section] = []
     for against, heading in headings.items():
         lines, points = (each.filter(against=against) for each in curves)
         names = lines["name"].unique(maintain_order=True)

@@ -93,12 +93,13 @@ def recipe(row: Row) -> list[str]:
     if row["antisolvent"]:
         added = f"{number(row['antisolvent_volumes'])} volumes of {row['antisolvent']}"
         steps.append(f"Add {added} at that temperature.")
+    liquor = span(row["liquor_lower"], row["liquor_upper"])
     cool = "Cool to" if row["cold_C"] < row["hot_C"] else "Hold at"
     steps += [
         f"{cool} {row['cold_C']:g} °C, filter, and wash with cold {row['wash']}.",
         f"Expect a yield of {percent(row['yield'])} ({_share_span(row, 'yield')}). The liquor "
         f"keeps {percent(row['loss'])} ({_share_span(row, 'loss')}); the solubility in it is "
-        f"{number(row['liquor'])} {row['unit']} ({span(row['liquor_lower'], row['liquor_upper'])}).",
+        f"{number(row['liquor'])} {row['unit']} ({liquor}).",
     ]
     for name in _impurities(row):
         held = span(row[f"{name}_held_lower"], row[f"{name}_held_upper"])

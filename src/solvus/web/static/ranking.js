@@ -7,7 +7,7 @@ import { axis, intervalBar, logScale } from "./scales.js";
 import { compound, work } from "./store.js";
 import { counted, notices, number, span } from "./wording.js";
 
-const panel = $("#ranking");
+const panel = $("#ranking"), MOST_ANIMATED = 30;
 const question = () => ({ ...compound(), ...work.forms.screen });
 const bySolvent = (rows) => new Map(rows.filter((row) => row.predicted != null).map((row) => [row.solvent, row]));
 const notesOf = (row) => (row.note ? row.note.split("; ") : []);
@@ -41,7 +41,9 @@ function ranking(rows, onlyBenign, before, previous) {
   const ends = [...before.values(), ...rows].flatMap((row) => [row.lower, row.upper]);
   const scale = logScale(ends, 5);
   const bar = (row) => row.predicted != null && intervalBar(scale, row, {
-    ghost: before.get(row.solvent), was: previous.get(row.solvent), kind: isMeasured(row) ? "measured" : "",
+    ghost: before.get(row.solvent),
+    was: kept.indexOf(row) < MOST_ANIMATED && previous.get(row.solvent),
+    kind: isMeasured(row) ? "measured" : "",
   });
   return [
     summary(typicalFactor(bySolvent(rows)), typicalFactor(before), rows),
@@ -51,7 +53,7 @@ function ranking(rows, onlyBenign, before, previous) {
       [rows[0].unit, "number strong", (row) => number(row.predicted)],
       ["90% interval", "number quiet wide", (row) => span(row.lower, row.upper)],
       [axis(scale), "plot", bar],
-      ["ICH", "number quiet", (row) => row.ich_class],
+      ["ICH", "number quiet wide", (row) => row.ich_class],
       ["bp, °C", "number quiet wide", (row) => row.boiling_point_C?.toFixed(0)],
     ]),
   ];

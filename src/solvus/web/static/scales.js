@@ -27,6 +27,11 @@ const extent = (scale, { lower, upper }) => ({
 export const axis = (scale) =>
   el("div", { class: "track" }, scale.ticks.map((tick) => el("span", { class: "tick", style: place(scale, tick) }, scale.label(tick))));
 
+const rules = (scale) => ({
+  backgroundImage: scale.ticks.map(() => "var(--rule)").join(),
+  backgroundPositionX: scale.ticks.map((tick) => place(scale, tick).left).join(),
+});
+
 /** It moves from where it `was`, over a grey `ghost`. */
 export function intervalBar(scale, interval, { ghost, was, kind = "" } = {}) {
   const bar = el("span", { class: "bar", style: extent(scale, interval) });
@@ -36,6 +41,5 @@ export function intervalBar(scale, interval, { ghost, was, kind = "" } = {}) {
     bar.animate([extent(scale, was), extent(scale, interval)], timing);
     dot.animate([place(scale, was.predicted), place(scale, interval.predicted)], timing);
   }
-  const rules = scale.ticks.map((tick) => el("span", { class: "rule", style: place(scale, tick) }));
-  return el("div", { class: `track ${kind}` }, rules, ghost && el("span", { class: "ghost", style: extent(scale, ghost) }), bar, dot);
+  return el("div", { class: `track ${kind}`, style: rules(scale) }, ghost && el("span", { class: "ghost", style: extent(scale, ghost) }), bar, dot);
 }
