@@ -1,5 +1,6 @@
 import gzip
 import io
+from datetime import date
 
 import openpyxl
 import pandas as pd
@@ -9,6 +10,8 @@ import xlwt
 
 import solvus
 from solvus.errors import SolvusError
+from solvus.tables.options import Columns
+from solvus.tables.reading import read_table
 
 CELLS = [
     ["Solvent", "Temperature (°C)", "Solubility (µg/mL)"],
@@ -94,6 +97,20 @@ def test_a_merged_solvent_holds_for_its_rows(write):
     assert [row[0] for row in understood(path)] == ["ethanol", "ethanol"]
 
 
+def test_the_older_format_keeps_merged_cells_and_dates(tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("data")
+    sheet.write(0, 0, "solvent"), sheet.write(0, 1, "date")
+    sheet.write_merge(1, 2, 0, 0, "ethanol")
+    for row in (1, 2, 3):
+        sheet.write(row, 1, date(2024, 3, row), xlwt.easyxf(num_format_str="DD.MM.YY"))
+    book.save(str(tmp_path / "m.xls"))
+    assert read_table(tmp_path / "m.xls", Columns()).frame.rows() == [
+        ("ethanol", "2024-03-01"),
+        ("ethanol", "2024-03-02"),
+        (None, "2024-03-03"),
+    ]
+
+
 def test_two_sheets_of_data_need_a_choice(write):
     path = write("m.xlsx", workbook({"Lot 1": CELLS[:2], "Lot 2": CELLS}))
     with pytest.raises(SolvusError, match=r"Lot 1, Lot 2.*--sheet"):
@@ -175,6 +192,26 @@ def test_a_cell_formatted_as_a_percentage_is_read_as_shown(tmp_path):
     book.active["C2"].number_format, book.active["C3"].number_format = "0.0%", '0"%"'
     book.save(tmp_path / "m.xlsx")
     assert [row[2:] for row in understood(tmp_path / "m.xlsx")] == [(7, "wt%")] * 2
+
+
+def test_so_is_one_in_the_older_format(tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("data")
+    for column, cells in enumerate([("solvent", "water"), ("T", 25), ("Solubility (wt%)", 0.07)]):
+        sheet.write(0, column, cells[0])
+        sheet.write(1, column, cells[1], xlwt.easyxf(num_format_str="0%" if column == 2 else "0"))
+    book.save(str(tmp_path / "m.xls"))
+    assert understood(tmp_path / "m.xls") == [("water", 25, 7, "wt%")]
+
+
+@pytest.mark.parametrize("header", ["Solubility (10^-3 mol/L)", "10⁴ x", "S (x1000 M)"])
+def test_a_power_of_ten_in_a_header_is_not_dropped(header):
+    with pytest.raises(SolvusError, match="no unit that is known"):
+        understood({"solvent": ["water"], header: [0.5]}, target=header)
+
+
+@pytest.mark.parametrize("header", ["Solubility (µ M)", "Solubility (pH 10, uM)"])
+def test_a_unit_after_a_space_keeps_its_prefix(header):
+    assert understood({"solvent": ["water"], header: [0.5]}, target=header)[0][3] == "uM"
 
 
 def test_a_solvents_name_and_smiles_must_agree():

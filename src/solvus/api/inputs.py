@@ -23,9 +23,9 @@ from solvus.tables.conditions import read_feature
 from solvus.tables.headers import header_key
 from solvus.tables.measurements import read_measurements
 from solvus.tables.options import Columns
-from solvus.tables.reading import read_text
 from solvus.tables.sheets import filled_in
 from solvus.tables.table import Remarks, Table
+from solvus.tables.text import read_text
 from solvus.tables.unfolding import unfolded
 
 Solute = str | os.PathLike[str] | Molecule

@@ -8,9 +8,11 @@ from rdkit import Chem, rdBase
 from solvus.chemistry.names import looks_like_a_name, structures_named
 from solvus.errors import SolvusError, quoted
 
-MAX_HEAVY_ATOMS = 500
+MAX_HEAVY_ATOMS, MAX_RINGS = 500, 100
 _MAX_TEXT_LENGTH = 200_000
 _MAX_SMILES_LENGTH = 10_000
+# A shorter text is too small for the search for its rings to take long.
+_QUICK_TEXT_LENGTH, _QUICK_SMILES_LENGTH = 8000, 200
 _CXSMILES = re.compile(r"\S+ \|[^|]*\|")
 _PLACEHOLDER = Chem.MolFromSmarts("[#0]")
 
@@ -24,18 +26,27 @@ def read_structure(text: str) -> Chem.Mol:
     if len(text) > (_MAX_TEXT_LENGTH if is_mol_block(text) else _MAX_SMILES_LENGTH):
         raise SolvusError(f"the structure is too large: the limit is {MAX_HEAVY_ATOMS} heavy atoms")
     with rdBase.BlockLogs():
+        if is_mol_block(text) and len(text) > _QUICK_TEXT_LENGTH:
+            _require_size(Chem.MolFromMolBlock(text, sanitize=False))
+        elif not is_mol_block(text) and len(text) > _QUICK_SMILES_LENGTH:
+            _require_size(Chem.MolFromSmiles(text.strip(), sanitize=False))
         mol = _from_mol_block(text) if is_mol_block(text) else _from_line(text.strip())
-    if mol.GetNumHeavyAtoms() > MAX_HEAVY_ATOMS:
-        raise SolvusError(
-            f"the structure has {mol.GetNumHeavyAtoms()} heavy atoms; "
-            f"the limit is {MAX_HEAVY_ATOMS}"
-        )
+    _require_size(mol)
     is_polymer = any(group.GetProp("TYPE") == "SRU" for group in Chem.GetMolSubstanceGroups(mol))
     if is_polymer or mol.HasSubstructMatch(_PLACEHOLDER):
         raise SolvusError("a polymer or a structure with a placeholder (* or R) is not a molecule")
     if mol.GetNumHeavyAtoms() == 0:
         raise SolvusError("the structure has no heavy atoms")
     return mol
+
+
+def _require_size(mol: Chem.Mol | None) -> None:
+    if mol is None:
+        return
+    if (atoms := mol.GetNumHeavyAtoms()) > MAX_HEAVY_ATOMS:
+        raise SolvusError(f"the structure has {atoms} heavy atoms; the limit is {MAX_HEAVY_ATOMS}")
+    if (rings := mol.GetNumBonds() - mol.GetNumAtoms() + 1) > MAX_RINGS:
+        raise SolvusError(f"the structure has {rings} rings; the limit is {MAX_RINGS}")
 
 
 def _from_mol_block(block: str) -> Chem.Mol:

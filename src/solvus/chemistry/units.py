@@ -80,7 +80,7 @@ class Unit:
 _PREFIXES = {"k": 1e3, "": 1.0, "d": 1e-1, "m": 1e-3, "u": 1e-6, "mc": 1e-6, "n": 1e-9}
 _RATIO = re.compile(r"(k|m|u|mc|n|)(g|mol)/(100|1000|)(k|d|m|u|)(g|l)(solvent|solution|)")
 # Lower-case "m" is molality to some and molarity to others, so it is left out.
-_MOLAR = re.compile(r"([mun])[mM]|M")
+_MOLAR = re.compile(r"([mun]) ?[mM]|M")
 _LOG = re.compile(r"(?:log10|log|lg)[\s_]*[(\[]?(.+?)[)\]]?", re.IGNORECASE)
 _NAMED = {
     spelling: unit

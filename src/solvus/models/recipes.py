@@ -11,7 +11,7 @@ from solvus.descriptors.families import FAMILIES
 from solvus.errors import SolvusError, require_among
 from solvus.models.assay.members import Member
 from solvus.models.assay.recipes import MEMBERS
-from solvus.tables.reading import read_text
+from solvus.tables.text import read_text
 
 LEARNERS = ("rf", "gp", "default")
 MECHANISMS = ("cosmo",)
@@ -81,7 +81,7 @@ class Recipe:
         if not (hasattr(self.learner, "fit") and hasattr(self.learner, "predict")):
             require_among("learner", [self.learner], LEARNERS)
         for key in _LISTS:
-            value = getattr(self, key) or ()
+            value = () if getattr(self, key) is None else getattr(self, key)
             if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
                 raise SolvusError(f'{key} must be a list of names, such as ["name"]')
         require_among("descriptor family", self.descriptors or (), FAMILIES)
@@ -158,5 +158,5 @@ def _read_recipe(path: Path) -> Recipe:
         require_among("option", list(options), [each.name for each in fields(Recipe)])
         options.setdefault("name", path.stem)
         return Recipe(**options)
-    except (tomllib.TOMLDecodeError, SolvusError) as error:
+    except (tomllib.TOMLDecodeError, RecursionError, SolvusError) as error:
         raise SolvusError(f"{path.name}: {error}") from error

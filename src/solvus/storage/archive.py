@@ -17,6 +17,7 @@ from solvus.files import replacing
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 * 1024**3
+MAX_MANIFEST_BYTES = 50 * 1024**2
 SHIPPED = Path(__file__).parent.parent / "shipped"
 _MANIFEST = "manifest.json"
 
@@ -45,14 +46,16 @@ def read_archive(path: Path) -> Archive:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise SolvusError(f"{path} unpacks to more than the limit of 2 GB")
-            manifest = json.loads(archive.read(_MANIFEST))
+            if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
+                raise SolvusError(f"the manifest of {path} is larger than the limit of 50 MB")
+            manifest = json.loads(_read_member(archive, _MANIFEST))
             if manifest["format_version"] > FORMAT_VERSION:
                 raise SolvusError(
                     f"{path} was written by a newer solvus (format {manifest['format_version']}; "
                     f"this one reads up to {FORMAT_VERSION}): upgrade solvus to open it"
                 )
             names = [name for name in archive.namelist() if name != _MANIFEST]
-            members = {name: _from_bytes(name, archive.read(name)) for name in names}
+            members = {name: _from_bytes(name, _read_member(archive, name)) for name in names}
     except SolvusError:
         raise
     except OSError as error:
@@ -71,6 +74,15 @@ def read_archive(path: Path) -> Archive:
             f"{path} is truncated, damaged or not a solvus model ({error})"
         ) from error
     return Archive(manifest, members)
+
+
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more than its stated size. Only deflating can be stopped there."""
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile(f"{name} is packed in another way")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size + 1)
 
 
 def _as_bytes(member: bytes | NDArray[Any]) -> bytes:

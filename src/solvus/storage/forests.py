@@ -37,6 +37,10 @@ class Forest:
     values: NDArray[np.float32]
     depth: int
 
+    def __post_init__(self) -> None:
+        if (self.children < np.arange(len(self.children))[:, None]).any():
+            raise ValueError("a tree leads back up, so a walk through it would never end")
+
     @classmethod
     def from_sklearn(cls, trees: Sequence[Any]) -> "Forest":
         nodes = [tree.tree_ for tree in trees]

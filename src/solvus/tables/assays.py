@@ -1,6 +1,7 @@
 """The results of one assay: values in any unit or none, or ordered classes."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -70,7 +71,7 @@ def _class_key(name: str) -> object:
     """Spreadsheets turn 2 into 2.0, and people write Low for low."""
     with suppress(SolvusError):
         return parse_number(name, None, "class")
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def read_values(

@@ -61,6 +61,8 @@ _ROLES = {
 _LOG = re.compile(r"(?:log10|log|lg)[\s_]*", re.IGNORECASE)
 _BREAK = re.compile(r"[\s_/,(\[]+(?:in\s+)?")
 _BEFORE_TEMPERATURE = re.compile(r"^(?:t(?:emp[a-z]*)?[ =_]+|\w+ at )", re.IGNORECASE)
+# As in `10^4 x`. Authors differ on whether it multiplies the values or the unit.
+_POWER_OF_TEN = re.compile(r"(?<![^\W_x])(?<!pH.)(?:10[\^*]*[-−]?\d*|1e[-−]?\d+)[\s·*×]*$", re.I)
 _LONGEST = 80
 
 
@@ -117,6 +119,8 @@ def _with_unit(text: str) -> Header | None:
     logarithm = _LOG.match(text)
     text = text[logarithm.end() :] if logarithm else text
     for gap in _BREAK.finditer(text):
+        if _POWER_OF_TEN.search(text[: gap.start()]):
+            break
         if unit := find_unit(text[gap.end() :].rstrip(")]")):
             if logarithm and not unit.is_log:
                 unit = parse_unit(f"log10 {unit.name}")

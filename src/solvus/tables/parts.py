@@ -129,7 +129,7 @@ class TextColumns:
             while name in names:
                 name += "_"
             names[name] = key
-        types = {key: [*each, pl.String][0] for key, each in self._number_types.items()}
+        types = {key: each[0] if each else pl.String for key, each in self._number_types.items()}
         blocks = next((name for name, key in names.items() if key == mol_blocks), "")
 
         def read() -> Iterator[Table]:

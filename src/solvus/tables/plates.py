@@ -85,4 +85,5 @@ def _position(name: str) -> tuple[int, int]:
     if not (well := _WELL.fullmatch(name.upper())):
         return 0, 0
     row, column = well.groups()
-    return int(row) if row.isdigit() else 26 * (len(row) - 1) + ord(row[-1]) - 64, int(column)
+    down = int(row) if row.isdigit() else 26 * (len(row) - 1) + ord(row[-1]) - 64
+    return (down, int(column)) if down and int(column) else (0, 0)

@@ -20,7 +20,6 @@ from solvus.tables.spreadsheets import workbook_rows
 from solvus.tables.structure_files import read_sdf, read_smi, with_smiles
 from solvus.tables.table import Table
 from solvus.tables.text import is_gzipped, read_bytes, read_lines, require_room, unpacked_size
-from solvus.tables.text import read_text as read_text
 
 # A path, a Polars or pandas frame, a dict of columns, or a list of rows or of structures.
 Source = Any
