@@ -73,6 +73,14 @@ def test_refits_and_members_run_there_with_the_same_result(cluster):
         assert there.predictions.equals(solvus.validate(table, jobs=1, **options).predictions)
 
 
+def test_training_runs_there(cluster, run, tmp_path):
+    synthetic_assay().write_csv(table := tmp_path / "assay.csv")
+    (recipe := tmp_path / "r.toml").write_text('members = ["linear:physchem"]')
+    options, before = ["--recipe", recipe, "-o", tmp_path / "m.solvus"], tasks_done(cluster)
+    assert run("train", table, *options, "--scheduler", cluster.scheduler_address)[0] == 0
+    assert tasks_done(cluster) > before
+
+
 def test_a_cache_that_workers_cannot_see_is_named(cluster, tmp_path):
     molecules = [Molecule("NC(N)=O")]
     with (
