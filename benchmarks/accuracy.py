@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.aspects import given_melting_data, hot_to_cold, rankings, report_aspects
 from benchmarks.harness import (
     CACHE,
     DRAWS,
     fold_model,
+    folders_of,
     lightgbm_baseline,
     log_x,
     near_room,
@@ -25,15 +27,15 @@ from solvus.models.model import Model
 from solvus.models.refinement import Evidence, refine
 from solvus.sampling.metrics import rmse, rmse_difference, rmse_estimate
 from training.bigsoldb import load_bigsoldb
+from training.default_model import with_melting_data
 
 DENSE_SERIES_POINTS = 8
 
 
-def fitted(train: Dataset, test: Dataset, fold: int, retrain: bool) -> tuple[Model, Floats]:
-    model, baseline = fold_model(train, fold, retrain), CACHE / f"lightgbm_{fold}.npy"
-    if not baseline.exists():
-        np.save(baseline, lightgbm_baseline(train, test.conditions))
-    return model, np.load(baseline)
+def baseline_of(train: Dataset, test: Dataset, fold: int) -> Floats:
+    if not (path := CACHE / f"lightgbm_{fold}.npy").exists():
+        np.save(path, lightgbm_baseline(train, test.conditions))
+    return np.load(path)
 
 
 def trials(test: Dataset) -> Iterator[tuple[str, Indices, Indices]]:
@@ -86,10 +88,8 @@ def score(model: Model, baseline: Floats, test: Dataset) -> pl.DataFrame:
     domain = model.domain
     traits = {
         "solute": conditions.identities,
-        "is_single": np.array([each.is_single_component for each in conditions.solutes])[
-            conditions.solute
-        ],
-        "is_water": np.array([each.is_water for each in conditions.solvents])[conditions.solvent],
+        "is_single": conditions.is_single_component,
+        "is_water": conditions.is_water,
         "is_far": (domain.strangeness(conditions) > 1.5)[conditions.solute],
         "is_hot": conditions.kelvin > 333.15,
     }
@@ -123,7 +123,9 @@ def report(title: str, scores: pl.DataFrame) -> None:
         rows.append(summary(f"near 298 K, {name}", scores.filter(test=name)))
     header = ["Test", "Solutes", "RMSE", "LightGBM", "Difference", "Coverage", "Width"]
     print_table(title, header, rows)
-    print(f"\nMeasurements flagged at r = 4: {scores.filter(test='r = 4')['flagged'].mean():.2%}")
+    in_water = (scores.filter("is_water", test=f"r = {count}")["covered"] for count in range(5))
+    print("\nCoverage in water at r = 0 to 4:", ", ".join(f"{x.mean():.1%}" for x in in_water))
+    print(f"Measurements flagged at r = 4: {scores.filter(test='r = 4')['flagged'].mean():.2%}")
 
 
 def main(data: Path, chosen: list[int], retrain: bool) -> None:
@@ -134,11 +136,20 @@ def main(data: Path, chosen: list[int], retrain: bool) -> None:
         train, test = (
             rows.take(np.flatnonzero(part)) for part in (fold_of_row != fold, fold_of_row == fold)
         )
-        scores[fold] = score(*fitted(train, test, fold, retrain), test)
-    if development := [fold for fold in chosen if fold]:
-        report(f"Folds {development}", pl.concat(scores[fold] for fold in development))
-    if 0 in chosen:
-        report("Fold 0", scores[0])
+        model, baseline = fold_model(data, fold, retrain), baseline_of(train, test, fold)
+        predicted = model.forecast(test.conditions).mean
+        scores[fold] = (
+            score(model, baseline, test),
+            rankings(test, predicted, baseline),
+            hot_to_cold(train, test, predicted),
+            given_melting_data(model, with_melting_data(test, folders_of(data)), predicted),
+        )
+    groups = {"Folds 1 to 4": [x for x in chosen if x], "Fold 0": [x for x in chosen if not x]}
+    for title, folds in groups.items():
+        if folds:
+            errors, *others = map(pl.concat, zip(*(scores[fold] for fold in folds), strict=True))
+            report(title, errors)
+            report_aspects(title, *others)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,18 @@
 """The protocol that the accuracy benchmarks share. docs/benchmarks.md describes it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from solvus.arrays import Floats, Indices, group_rows
+from solvus.arrays import Floats, Indices, Mask, group_rows
 from solvus.chemistry.temperatures import ROOM_K
 from solvus.models.conditions import Conditions, Dataset
 from solvus.models.model import Model
 from solvus.models.saving import load_solvent_model, save_model
-from training.default_model import train_default
+from training.cosmo.data import Folders
+from training.default_model import public_rows, train_default
 
 CACHE = Path(__file__).parent.parent / ".cache" / "benchmarks"
 DRAWS = 20
@@ -33,13 +35,29 @@ def near_room(conditions: Conditions) -> Iterator[Indices]:
             yield nearest[places]
 
 
-def fold_model(train: Dataset, fold: int, retrain: bool) -> Model:
-    """The default model as trained on `train`, which is all of BigSolDB but this fold. Cached."""
+def folders_of(data: Path) -> Folders:
     CACHE.mkdir(parents=True, exist_ok=True)
-    path = CACHE / f"default_{fold}.solvus"
+    return Folders(data, CACHE)
+
+
+@cache
+def training_rows(data: Path) -> Dataset:
+    return public_rows(folders_of(data))
+
+
+def model_without(
+    data: Path, name: str, is_hidden: Callable[[Conditions], Mask], retrain: bool
+) -> Model:
+    """The default model as trained without some rows. It is cached under its name."""
+    path = CACHE / f"default_without_{name}.solvus"
     if retrain or not path.exists():
-        save_model(train_default(train), path)
+        rows = training_rows(data)
+        save_model(train_default(rows.take(np.flatnonzero(~is_hidden(rows.conditions)))), path)
     return load_solvent_model(path)
+
+
+def fold_model(data: Path, fold: int, retrain: bool) -> Model:
+    return model_without(data, f"fold_{fold}", lambda rows: rows.folds == fold, retrain)
 
 
 def lightgbm_baseline(train: Dataset, test: Conditions) -> Floats:

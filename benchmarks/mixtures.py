@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import CACHE, log_x, print_table
+from benchmarks.harness import log_x, model_without, print_table
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.chemistry.mixtures import Basis, Mixture, converted
 from solvus.chemistry.temperatures import ROOM_K
@@ -21,24 +21,12 @@ from solvus.models.conditions import Conditions, Dataset
 from solvus.models.mixing import MixingLayer
 from solvus.models.model import Model
 from solvus.models.refinement import Evidence, refine
-from solvus.models.saving import load_model, save_model
+from solvus.models.saving import load_solvent_model
 from solvus.sampling.metrics import resampled, rmse, rmse_estimate
-from training.bigsoldb import load_bigsoldb
-from training.default_model import train_default
 from training.mixtures import curve_rows, load_mixtures, train_layer
 
 BOTH_ENDS = "Both ends"
 _LEAST_COMPOSITIONS = 4
-
-
-def default_without(solutes: Indices, data: Path, retrain: bool) -> Model:
-    path = CACHE / "default_without_mixture_solutes.solvus"
-    if retrain or not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        rows = load_bigsoldb(data)
-        others = np.flatnonzero(~np.isin(rows.conditions.identities, solutes))
-        save_model(train_default(rows.take(others)), path)
-    return load_model(path)
 
 
 def trials(
@@ -151,7 +139,11 @@ def report(title: str, scores: pl.DataFrame) -> None:
 def main(data: Path, chosen: list[int], name: str, retrain: bool) -> None:
     rows = load_mixtures(data)
     identities, fold_of_row = rows.conditions.identities, rows.conditions.folds
-    model = default_without(identities, data, retrain) if name == "default" else load_model(name)
+    model = load_solvent_model(name)
+    if name == "default":
+        model = model_without(
+            data, "mixtures", lambda x: np.isin(x.identities, identities), retrain
+        )
     scores = {}
     for fold in chosen:
         layer = train_layer(rows.take(np.flatnonzero(fold_of_row != fold)))

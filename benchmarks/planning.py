@@ -204,7 +204,7 @@ def main(data: Path, folds: list[int], retrain: bool, names: list[str]) -> None:
     scores: dict[tuple[str, int], pl.DataFrame] = {}
     for fold in folds:
         test = rows.take(np.flatnonzero(fold_of_row == fold))
-        model = fold_model(rows.take(np.flatnonzero(fold_of_row != fold)), fold, retrain)
+        model = fold_model(data, fold, retrain)
         for name in names:
             scores[name, fold] = pl.concat(map(pl.DataFrame, BENCHMARKS[name][0](model, test)))
     for some in filter(None, ([fold for fold in folds if fold], [0] * (0 in folds))):

@@ -6,56 +6,18 @@ Each figure is of the whole command, start-up included. Run it on a quiet machin
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
-import psutil
 
+from benchmarks.costs import SOLVUS, Cost, cost_of
 from benchmarks.harness import print_table
 
-SAMPLE_SECONDS = 0.2
 
-
-class Cost(NamedTuple):
-    """Memory is the peak of the command's own process and of its largest worker, in MB."""
-
-    seconds: float
-    main: float
-    worker: float
-
-    @property
-    def memory(self) -> float:
-        return max(self.main, self.worker)
-
-
-def cost_of(library: Path, solvent: str, cores: int) -> Cost:
-    """The command and its workers are held to `cores`, so that one core means one."""
-    output = library.with_name("out.csv")
-    command = [sys.executable, "-m", "solvus", "predict", library, "--solvent", solvent]
-    ours = psutil.Process()
-    allowed, start = ours.cpu_affinity(), time.perf_counter()
-    ours.cpu_affinity(allowed[:cores])
-    process = psutil.Popen([*command, "--jobs", str(cores), "-o", output])
-    ours.cpu_affinity(allowed)
-    peaks: dict[int, float] = {}
-    while True:
-        with suppress(psutil.Error, OSError, IndexError):  # a process may end as it is read
-            for each in (process, *process.children()):
-                status = Path(f"/proc/{each.pid}/status").read_text()
-                peaks[each.pid] = int(status.split("VmHWM:")[1].split()[0]) / 1024
-        with suppress(psutil.TimeoutExpired):
-            if failure := process.wait(SAMPLE_SECONDS):
-                raise subprocess.CalledProcessError(failure, command)
-            break
-    seconds = time.perf_counter() - start
-    output.unlink()
-    return Cost(seconds, peaks.pop(process.pid), max(peaks.values(), default=0))
+def prediction_cost(library: Path, solvent: str, cores: int) -> Cost:
+    options = "--solvent", solvent, "--jobs", cores, "-o", "out.csv"
+    return cost_of([SOLVUS, "predict", library, *options], library.parent, cores)
 
 
 def first_rows(source: Path, rows: int, folder: Path) -> Path:
@@ -77,13 +39,13 @@ def main(data: Path, rows: int, molecules: int, folder: Path) -> None:
         ("EUOS", structures.height, "ethanol", 2, euos),
         ("EUOS", structures.height, "all", 2, euos),
     ]
-    costs = [cost_of(path, solvent, cores) for *_, solvent, cores, path in runs]
+    costs = [prediction_cost(path, solvent, cores) for *_, solvent, cores, path in runs]
     print_table(
         "Runs",
         ["Library", "Molecules", "Solvent", "Cores", "Seconds", "Main, MB", "A worker, MB"],
         [
             [name, f"{count:,}", solvent, cores, f"{seconds:.1f}", f"{own:.0f}", f"{worker:.0f}"]
-            for (name, count, solvent, cores, _), (seconds, own, worker) in zip(
+            for (name, count, solvent, cores, _), (seconds, own, worker, _) in zip(
                 runs, costs, strict=True
             )
         ],

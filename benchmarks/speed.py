@@ -1,4 +1,4 @@
-"""Cold start and throughput, in turn with the peers, on the same cores and molecules.
+"""Cold start and throughput, in turn with the peers, on the same two cores and molecules.
 
 python -m benchmarks.speed DATA --peers VENV
 
@@ -6,120 +6,119 @@ VENV is a virtual environment with chemprop and mordredcommunity installed.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import polars as pl
+from rdkit import Chem
 
+from benchmarks.costs import SOLVUS, cost_of, new_molecules
 from benchmarks.harness import print_table
 
-LIBRARY_SIZES = (1000, 20_000)
-MORDRED_MOLECULES = 400
-COLD_RUNS = 7
+LIBRARY, TRIAL, MORDRED_MOLECULES = 30_000, 3000, 600
+COLD_RUNS = 3
+CHEMPROP_OPTIONS = [
+    [*featuriser, "--batch-size", batch, "--num-workers", workers]
+    for featuriser, batch, workers in (
+        ([], 64, 1),
+        (["--use-cuikmolmaker-featurization"], 64, 0),
+        (["--use-cuikmolmaker-featurization"], 64, 1),
+        (["--use-cuikmolmaker-featurization"], 256, 0),
+    )
+]
 
-# fastsolv computes Mordred's 2D descriptors before its networks run: a floor on its cost.
-# Mordred's own pool gains nothing from a second core, so each process gets a share of the list.
-MORDRED = """
+# Each prints the seconds that two processes, already started, take to do `work` on a list.
+STAGE = """
 import multiprocessing, sys, time
-from mordred import Calculator, descriptors
 from rdkit import Chem
-calculator = Calculator(descriptors, ignore_3D=True)
-def count(smiles):
-    return len(calculator(Chem.MolFromSmiles(smiles)))
-with multiprocessing.get_context("fork").Pool(int(sys.argv[2])) as pool:
+{}
+with multiprocessing.get_context("fork").Pool(2) as pool:
     start = time.perf_counter()
-    pool.map(count, open(sys.argv[1]).read().split()[1:], chunksize=5)
+    pool.map(work, open(sys.argv[1]).read().split()[1:], chunksize=int(sys.argv[2]))
     print(time.perf_counter() - start)
 """
-SOLVUS = """
-import sys, time, solvus
-solvus.predict(["c1ccccc1C(=O)O"], solvent="ethanol")
-start = time.perf_counter()
-solvus.predict(sys.argv[1], solvent="ethanol", jobs=int(sys.argv[2]))
-print(time.perf_counter() - start)
+# fastsolv computes Mordred's 2D descriptors before its networks run: a floor on its cost.
+MORDRED = """
+from mordred import Calculator, descriptors
+calculator = Calculator(descriptors, ignore_3D=True)
+def work(smiles): calculator(Chem.MolFromSmiles(smiles))
+"""
+PARSING = "def work(smiles): Chem.MolFromSmiles(smiles)"
+STANDARDISING = """
+from solvus.chemistry.molecules import parse_molecule
+def work(smiles): parse_molecule(smiles).parent
 """
 
 
-def run(*command: object, folder: Path, threads: int | None = None) -> tuple[float, str]:
-    """The seconds that a command takes, and what it prints."""
-    limit = {"OMP_NUM_THREADS": str(threads), "POLARS_MAX_THREADS": str(threads)} if threads else {}
-    start = time.perf_counter()
-    result = subprocess.run(
-        list(map(str, command)),
-        cwd=folder,
-        env=os.environ | limit,
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    return time.perf_counter() - start, result.stdout
+def chemprop(peers: Path, name: str, *options: object) -> list[object]:
+    model = "peer/model_0/best.pt"
+    return [peers / "chemprop", "predict", "-i", name, "--model-paths", model, *options]
 
 
-def cold_start(solvus: Path, peers: Path, structures: pl.DataFrame, folder: Path) -> None:
-    chemprop = peers / "chemprop"
-    structures.head(60).with_row_index("y").select("smiles", "y").write_csv(folder / "train.csv")
-    structures.head(1).write_csv(folder / "one.csv")
-    run(chemprop, "train", "-i", "train.csv", "-o", "peer", "--epochs", 3, folder=folder)
+def cold_start(peers: Path, folder: Path) -> list[float]:
+    """Prints the table, and returns the seconds of chemprop and of solvus for one molecule."""
+    measured = Path(__file__).parent.parent.resolve() / "examples/paracetamol.csv"
     commands = {
-        "`chemprop predict`, one molecule": (
-            chemprop, "predict", "-i", "one.csv", "--model-paths", "peer/model_0/best.pt",
-        ),
-        "`solvus screen paracetamol`": (solvus, "screen", "paracetamol"),
-        "`solvus screen`, with measurements, to XLSX": (
-            solvus, "screen", "CC(=O)Nc1ccc(O)cc1", "-o", "screen.xlsx", "--measured",
-            Path(__file__).parent.parent.resolve() / "examples/paracetamol.csv",
-        ),
-        "`solvus predict`, one molecule": (solvus, "predict", "one.csv"),
-    }  # fmt: skip
-    runs = [
-        [run(*command, folder=folder)[0] for command in commands.values()] for _ in range(COLD_RUNS)
-    ]
+        "`chemprop predict`, one molecule": chemprop(peers, "1.csv"),
+        "`solvus predict`, one molecule": [SOLVUS, "predict", "1.csv"],
+        "`solvus screen paracetamol`": [SOLVUS, "screen", "paracetamol"],
+        "`solvus screen`, with measurements, to XLSX": [
+            *(SOLVUS, "screen", "CC(=O)Nc1ccc(O)cc1", "-o", "screen.xlsx", "--measured", measured)
+        ],
+    }
+    runs = [[cost_of(each, folder).seconds for each in commands.values()] for _ in range(COLD_RUNS)]
     seconds = [statistics.median(column) for column in zip(*runs, strict=True)]
     rows = [
         [name, f"{each:.2f}", f"{seconds[0] / each:.1f}"]
         for name, each in zip(commands, seconds, strict=True)
     ]
     print_table("Cold start", ["Command", "Seconds", "Times faster than chemprop"], rows)
+    return seconds[:2]
 
 
-def throughput(solvus: Path, peers: Path, structures: pl.DataFrame, folder: Path) -> None:
-    for size in (MORDRED_MOLECULES, *LIBRARY_SIZES):
-        structures.head(size).write_csv(folder / f"{size}.csv")
-    rows = []
-    for cores in (1, 2):
+def throughput(peers: Path, folder: Path, their_start: float, our_start: float) -> None:
+    def stage(python: object, work: str, size: int, chunk: int) -> float:
+        command = [python, "-c", STAGE.format(work), f"{size}.csv", chunk]
+        return size / float(cost_of(command, folder).printed)
 
-        def rate(python: Path, script: str, size: int, cores: int = cores) -> float:
-            return size / float(
-                run(python, "-c", script, f"{size}.csv", cores, folder=folder, threads=1)[1]
-            )
+    def ours(name: str, solvent: str) -> float:
+        command = [SOLVUS, "predict", name, "--solvent", solvent, "-o", "out.csv"]
+        return LIBRARY / (cost_of(command, folder).seconds - our_start)
 
-        rates = {"Mordred alone": rate(peers / "python", MORDRED, MORDRED_MOLECULES)}
-        for size in LIBRARY_SIZES:
-            rates[f"`solvus.predict`, {size:,}"] = rate(Path(sys.executable), SOLVUS, size)
-        command = (
-            solvus,
-            "predict",
-            f"{size}.csv",
-            "--solvent",
-            "ethanol",
-            "--jobs",
-            cores,
-            "-o",
-            "out.csv",
-        )
-        rates[f"`solvus predict`, {size:,}, start-up included"] = (
-            size / run(*command, folder=folder, threads=cores)[0]
-        )
-        rows += [
-            [name, cores, f"{each:,.0f}", f"{each / rates['Mordred alone']:.0f}"]
-            for name, each in rates.items()
-        ]
-    print_table("Throughput", ["Program", "Cores", "Molecules a second", "Times Mordred"], rows)
+    def theirs(size: int, options: list[object]) -> float:
+        return cost_of(chemprop(peers, f"{size}.csv", *options), folder).seconds
+
+    fastest = min(CHEMPROP_OPTIONS, key=lambda options: theirs(TRIAL, options))
+    rates = {
+        "Mordred alone": stage(peers / "python", MORDRED, MORDRED_MOLECULES, 5),
+        "`chemprop predict`": LIBRARY / (theirs(LIBRARY, fastest) - their_start),
+        "`solvus predict`, in ethanol": ours(f"{LIBRARY}.csv", "ethanol"),
+        "The same in water": ours(f"{LIBRARY}.csv", "water"),
+        "The same in ethanol, from Kekulé SMILES": ours("kekule.csv", "ethanol"),
+        "Floor: parsing and standardising": stage(sys.executable, STANDARDISING, LIBRARY, 250),
+        "Floor: RDKit's parsing alone": stage(sys.executable, PARSING, LIBRARY, 250),
+    }
+    mordred, peer, *_ = rates.values()
+    rows = [
+        [name, f"{x:,.0f}", f"{x / mordred:.0f}", f"{x / peer:.2f}"] for name, x in rates.items()
+    ]
+    header = ["Program", "Molecules a second", "Times Mordred", "Times chemprop"]
+    print_table(f"Throughput; chemprop with {' '.join(map(str, fastest))}", header, rows)
+
+
+def main(data: Path, peers: Path, folder: Path) -> None:
+    library = new_molecules(data).head(LIBRARY)
+    for size in (1, MORDRED_MOLECULES, TRIAL, LIBRARY):
+        library.head(size).write_csv(folder / f"{size}.csv")
+    redrawn = [
+        Chem.MolToSmiles(Chem.MolFromSmiles(x), kekuleSmiles=True) for x in library["smiles"]
+    ]
+    pl.DataFrame({"smiles": redrawn}).write_csv(folder / "kekule.csv")
+    library.head(60).with_row_index("y").select("smiles", "y").write_csv(folder / "train.csv")
+    cost_of([peers / "chemprop", "train", "-i", "train.csv", "-o", "peer", "--epochs", 3], folder)
+    throughput(peers, folder, *cold_start(peers, folder))
 
 
 if __name__ == "__main__":
@@ -127,13 +126,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--peers", type=Path, required=True)
     arguments = parser.parse_args()
-    library = pl.read_csv(arguments.data / "libraries/euos_unlabelled.csv.gz").select("smiles")
-    library = library.unique(maintain_order=True).sample(fraction=1.0, shuffle=True, seed=1)
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (cold_start, throughput):
-            benchmark(
-                Path(sys.executable).with_name("solvus"),
-                arguments.peers.resolve() / "bin",
-                library,
-                Path(scratch),
-            )
+        main(arguments.data, arguments.peers.resolve() / "bin", Path(scratch))

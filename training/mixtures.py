@@ -13,7 +13,7 @@ from solvus.arrays import Floats, Indices, group_rows, joint_codes
 from solvus.learners.gaussian import Settings, invert, learn_settings
 from solvus.learners.scaling import Scaler
 from solvus.models.blends import Blend, excess_covariance
-from solvus.models.conditions import Conditions, Dataset, warmth
+from solvus.models.conditions import TYPICAL_SLOPE, Conditions, Dataset, warmth
 from solvus.models.excess import (
     FAMILIES,
     SHAPE_PARITIES,
@@ -24,7 +24,6 @@ from solvus.models.excess import (
     systems_of,
     terms,
 )
-from solvus.models.inputs import TYPICAL_SLOPE
 from solvus.models.mixing import LAYER_PATH, MixingLayer, save_layer
 from solvus.models.residuals import catalogue_scaler
 from training.bigsoldb import load_published

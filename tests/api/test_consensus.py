@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -230,3 +231,13 @@ def test_a_table_or_option_that_cannot_work_is_refused(table, options, message):
 def test_a_faulty_recipe_is_refused(write, options, message):
     with pytest.raises(SolvusError, match=message):
         train(recipe=write("recipe.toml", options))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("stored/assays/*.solvus")), ids=lambda path: path.stem
+)
+def test_stored_model_files_keep_their_predictions(path):
+    result = solvus.predict(path.with_suffix(".csv"), model=path)
+    for column in ("predicted", "lower", "upper"):
+        expected = result[f"expected_{column}"].cast(pl.Float64).to_numpy()
+        assert result[column].to_numpy() == pytest.approx(expected, rel=0.01)

@@ -187,7 +187,11 @@ def test_measurements_without_temperatures_are_not_taken_for_the_screens():
         ("ibuprofen", {"melting_point": 60, "temperature": 65}, "melting point"),
         ("ibuprofen", {"temperature": 90}, "boiling point"),
         ("ibuprofen", {"temperature": -40}, "outside"),
-        ("ibuprofen", {"solvents": "CS2"}, "no training data in this solvent"),
+        (
+            "ibuprofen",
+            {"solvents": "smiles:FC(F)(F)c1ccccc1", "unit": "x"},
+            "no training data in this solvent",
+        ),
         ("NCC(=O)OC.Cc1ccc(S(=O)(=O)O)cc1", {}, "salt"),
     ],
 )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from solvus.models.curves import fit_curves
+from solvus.models.default_prior import fit_default_prior
 from solvus.models.saving import load_model, save_model
 from solvus.sampling.metrics import rmse
 from tests.synthetic import SLOPE, synthetic_dataset, synthetic_table
@@ -13,8 +13,9 @@ DATA = synthetic_dataset(KELVINS)
 
 
 def test_the_prior_learns_levels_and_slopes_of_unseen_solutes():
-    _, unseen = fit_curves(DATA)
-    assert rmse(unseen - DATA.values) < 0.75 * DATA.values.std()
+    _, unseen = fit_default_prior(DATA)
+    is_organic = ~DATA.conditions.is_water  # water follows real data, which these are not
+    assert rmse((unseen - DATA.values)[is_organic]) < 0.75 * DATA.values.std()
     slopes = np.diff(unseen.reshape(-1, 3)) / np.diff(10 * np.log(KELVINS))
     assert slopes == pytest.approx(SLOPE, rel=0.01)
 
@@ -22,7 +23,7 @@ def test_the_prior_learns_levels_and_slopes_of_unseen_solutes():
 def test_an_unseen_prediction_ignores_the_solutes_own_values():
     is_own = DATA.conditions.solute == 0
     changed = type(DATA)(DATA.conditions, DATA.values + 3 * is_own, DATA.series)
-    moved = fit_curves(changed)[1] - fit_curves(DATA)[1]
+    moved = fit_default_prior(changed)[1] - fit_default_prior(DATA)[1]
     assert np.abs(moved[is_own]).max() < 1e-8 and np.abs(moved[~is_own]).max() > 0.02
 
 

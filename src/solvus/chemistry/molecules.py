@@ -109,7 +109,10 @@ def parse_molecule(text: str) -> Molecule:
             mol = rdMolStandardize.MetalDisconnector().Disconnect(mol)
             Chem.SanitizeMol(mol)
         if len(Chem.GetMolFrags(mol)) == 1:
-            return Molecule(standard_smiles(mol))
+            molecule = Molecule(standard_smiles(mol))
+            if molecule.smiles == text:  # most libraries are standard already: spare a second parse
+                vars(molecule)["parent"] = mol
+            return molecule
         parts = map(standard_smiles, Chem.GetMolFrags(mol, asMols=True))
         fragments = sorted(_CATIONS.get(part, part) for part in parts)
         parent = choose_parent(fragments)

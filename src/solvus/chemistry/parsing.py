@@ -32,7 +32,9 @@ def read_structure(text: str) -> Chem.Mol:
             _require_size(Chem.MolFromSmiles(text.strip(), sanitize=False))
         mol = _from_mol_block(text) if is_mol_block(text) else _from_line(text.strip())
     _require_size(mol)
-    is_polymer = any(group.GetProp("TYPE") == "SRU" for group in Chem.GetMolSubstanceGroups(mol))
+    groups = Chem.GetMolSubstanceGroups(mol)
+    # RDKit ends a loop by an exception, which is slow even when there is nothing to loop over.
+    is_polymer = len(groups) and any(group.GetProp("TYPE") == "SRU" for group in groups)
     if is_polymer or mol.HasSubstructMatch(_PLACEHOLDER):
         raise SolvusError("a polymer or a structure with a placeholder (* or R) is not a molecule")
     if mol.GetNumHeavyAtoms() == 0:

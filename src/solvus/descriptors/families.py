@@ -28,6 +28,7 @@ FAMILIES = (
     "morgan",
     "embedding",
     "properties",
+    "sketch",
 )
 _LARGEST = 1e9  # RDKit's Ipc overflows single precision on large molecules
 

@@ -26,8 +26,8 @@ def array_module(array: Any) -> ModuleType:
 
 def squared_distances(left: Floats, right: Floats) -> Floats:
     """Between rows: (m, k), (n, k) to (m, n)."""
-    products = array_module(left).dot(left, right.T)
-    return (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1) - 2 * products
+    products = array_module(left).dot(left, -2 * right.T)
+    return products + (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
 
 
 def matern(left: Floats, right: Floats) -> Floats:
@@ -106,3 +106,21 @@ def held_out(
     """
     covariances = [(rows, np.linalg.inv(precision[np.ix_(rows, rows)])) for rows in groups]
     return [(covariance @ weights[rows], covariance) for rows, covariance in covariances]
+
+
+def leave_out(
+    covariance: Floats, targets: Floats, groups: Iterable[Indices]
+) -> tuple[Floats, Floats]:
+    """The kernel weights, and each target as predicted without its group.
+
+    As `held_out`, but with P = R'R for a triangular R, of which a large table needs no more.
+    """
+    from scipy.linalg import cholesky, lapack
+
+    factor = cholesky(covariance.T, lower=True, check_finite=False)
+    root, _ = lapack.dtrtri(factor, lower=True, overwrite_c=True)
+    weights, unseen = root.T @ (root @ targets), targets.copy()
+    for rows in groups:
+        columns = root[rows.min() :, rows]
+        unseen[rows] -= np.linalg.solve(columns.T @ columns, weights[rows])
+    return weights, unseen

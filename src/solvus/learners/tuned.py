@@ -7,7 +7,6 @@ import numpy as np
 
 from solvus.arrays import Floats, batches
 from solvus.chemistry.graphs import Graphs
-from solvus.descriptors.properties import shipped_network
 from solvus.learners.lessons import Lesson
 from solvus.storage.networks import Network
 
@@ -31,18 +30,15 @@ class TunedNetwork:
 
 
 def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
-    import torch
-
     from solvus.learners.deep.examples import GraphExamples
     from solvus.learners.deep.export import export_onnx
-    from solvus.learners.deep.property_network import TunedRegressor, tuning_loss
+    from solvus.learners.deep.property_network import (
+        TunedRegressor,
+        pretrained_pooling,
+        tuning_loss,
+    )
     from solvus.learners.deep.training import Settings, train
 
-    pretrained = {
-        name.removeprefix("pooling/").removesuffix(".npy"): torch.tensor(values)
-        for name, values in shipped_network()[1].members.items()
-        if name.startswith("pooling/")
-    }
     examples = GraphExamples(
         graphs, {"table": table, "values": lesson.values, "weights": lesson.weights}
     )
@@ -57,7 +53,7 @@ def fit(graphs: Graphs, table: Floats, lesson: Lesson) -> TunedNetwork:
         device=lesson.device,
         mixed_precision=True,
     )
-    build = partial(TunedRegressor, pretrained, table.shape[1])
+    build = partial(TunedRegressor, pretrained_pooling(), table.shape[1])
     network = train(
         build,
         partial(tuning_loss, 100.0 if lesson.has_classes else _HUBER_WIDTH),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solvus.arrays import Floats, Indices, factorise, first_rows, group_rows, joint_codes
+from solvus.arrays import Floats, Indices, Mask, factorise, first_rows, group_rows, joint_codes
 from solvus.chemistry.molecules import Molecule
 from solvus.chemistry.solvents import Solvent
 from solvus.chemistry.temperatures import ROOM_K
@@ -20,6 +20,8 @@ from solvus.tables.measurements import Measurement
 # Optional columns, NaN where the user gives none.
 MELTING_POINT = "melting_point_K"
 FUSION_ENTHALPY = "fusion_enthalpy_kJ_mol"
+# The median slope against warmth in BigSolDB. It is all that a table at one temperature can assume.
+TYPICAL_SLOPE = 0.46
 
 
 def warmth(kelvins: Floats) -> Floats:
@@ -121,6 +123,14 @@ class Conditions:
     def has_mixtures(self) -> bool:
         return bool(self.makeup.is_mixed.any())
 
+    @property
+    def is_water(self) -> Mask:
+        return np.array([each.is_water for each in self.solvents], bool)[self.solvent]
+
+    @property
+    def is_single_component(self) -> Mask:
+        return np.array([each.is_single_component for each in self.solutes], bool)[self.solute]
+
     def pure_ends(self) -> tuple["Conditions", Indices]:
         """The rows in pure solvents that these lie between, each once, and their places (rows, 2).
 
@@ -199,6 +209,10 @@ class Dataset:
 
     def take(self, rows: Indices) -> "Dataset":
         return Dataset(self.conditions.take(rows), self.values[rows], self.series[rows])
+
+    def with_columns(self, columns: Mapping[str, Floats]) -> "Dataset":
+        joined = {**self.conditions.columns, **columns}
+        return replace(self, conditions=replace(self.conditions, columns=joined))
 
 
 def dataset_of(measurements: Sequence[Measurement], columns: Mapping[str, Floats]) -> Dataset:

@@ -1,7 +1,7 @@
 """What a model was trained on, and the reasons why a row is unlike it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from solvus.models.conditions import Conditions
 
 Number = TypeVar("Number", int, float)
 
-_FAMILIES = ("physchem", "functional_groups", "solid")
+USUAL_FAMILIES = ("physchem", "functional_groups", "solid")
 _NEIGHBOURS = 3
 _VERY_FAR = 1e4
 _FEW_SOLUTES = 5
@@ -51,7 +51,7 @@ class Domain:
     kelvins: list[float]
 
     @classmethod
-    def fit(cls, conditions: Conditions, families: tuple[str, ...] = _FAMILIES) -> "Domain":
+    def fit(cls, conditions: Conditions, families: Sequence[str] = USUAL_FAMILIES) -> "Domain":
         features = conditions.solute_descriptors(families)
         scaler = Scaler.fit(features)
         solutes, identities = scaler(features), _solute_identities(conditions)
@@ -173,6 +173,8 @@ def _solute_identities(conditions: Conditions) -> Indices:
 
 def _distances(features: Floats, known: Floats, hidden: Mask | bool) -> Floats:
     """The root mean square distance to the nearest known solutes that are not hidden."""
-    squared = np.where(hidden, _VERY_FAR, squared_distances(features, known).clip(0))
+    squared = squared_distances(features, known)
+    squared[hidden] = _VERY_FAR
     count = max(min(_NEIGHBOURS, len(known) - 1), 1)
-    return np.sqrt(np.partition(squared, count - 1, axis=1)[:, :count].mean(axis=1))
+    squared.partition(count - 1, axis=1)
+    return np.sqrt(squared[:, :count].clip(0).mean(axis=1))

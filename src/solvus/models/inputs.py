@@ -6,11 +6,8 @@ import numpy as np
 
 from solvus.arrays import Floats, first_rows
 from solvus.descriptors.families import descriptor_names
-from solvus.models.conditions import Conditions, warmth
+from solvus.models.conditions import TYPICAL_SLOPE, Conditions, warmth
 from solvus.models.mechanistic import FEATURES, FOREST_FEATURES, Cosmo
-
-# The median slope against warmth in BigSolDB. It is all that a table at one temperature can assume.
-TYPICAL_SLOPE = 0.46
 
 
 @dataclass(frozen=True)

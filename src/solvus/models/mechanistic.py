@@ -62,10 +62,9 @@ class Cosmo:
         equilibria = solid_liquid_equilibrium(
             profiles, conditions.solute, solvents, *fusion, self.constants
         )
-        is_single = np.array([each.is_single_component for each in conditions.solutes])
         columns = {
             _PREDICTED: log_mole_ratio(
-                np.where(is_single[conditions.solute], equilibria.mole_fractions, np.nan)
+                np.where(conditions.is_single_component, equilibria.mole_fractions, np.nan)
             ),
             _IDEAL: log_mole_ratio(np.exp(ln_ideal_solubility(*fusion))),
             _SPLITS: equilibria.splits.astype(float),

@@ -12,7 +12,7 @@ wider intervals.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from itertools import compress
 from typing import Any
@@ -24,7 +24,7 @@ from solvus.chemistry.solvents import catalogue
 from solvus.descriptors.families import describe, descriptor_names
 from solvus.learners.gaussian import Settings, array_module, learn_settings, matern
 from solvus.learners.scaling import Scaler
-from solvus.models.conditions import Conditions, Dataset, warmth
+from solvus.models.conditions import TYPICAL_SLOPE, Conditions, Dataset, warmth
 from solvus.models.domain import Domain
 from solvus.models.forecast import Forecast, Noise
 from solvus.models.refinement import CONTRADICTION_LOG_UNITS
@@ -76,8 +76,11 @@ class Described:
 
 @dataclass(frozen=True)
 class ResidualProcess:
+    """`usual_slope` brings the prior's value to 25 °C. The oldest files take it as it is."""
+
     solvent_scaler: Scaler
     settings: Settings
+    usual_slope: float = 0.0
 
     def forecast(
         self, conditions: Conditions, prior: Floats, domain: Domain, as_unseen: bool = False
@@ -96,7 +99,8 @@ class ResidualProcess:
     def describe(
         self, conditions: Conditions, prior: Floats, domain: Domain, as_unseen: bool = False
     ) -> Described:
-        return Described(*_describe(conditions, prior, domain, self.solvent_scaler, as_unseen))
+        at_room = prior - self.usual_slope * warmth(conditions.kelvin)
+        return Described(*_describe(conditions, at_room, domain, self.solvent_scaler, as_unseen))
 
     def between(self, left: Described, right: Described) -> Floats:
         """The covariance of two sets of rows, were they all of one solute."""
@@ -111,9 +115,9 @@ class ResidualProcess:
 
 def fit_residuals(data: Dataset, unseen: Floats, domain: Domain) -> ResidualProcess:
     """Learn the process from `unseen`: the prior's predictions for solutes that it never saw."""
-    scaler = catalogue_scaler()
-    solvents, rows = _describe(data.conditions, unseen, domain, scaler, as_unseen=True)
-    residuals = data.values - unseen
+    blank = ResidualProcess(catalogue_scaler(), {}, TYPICAL_SLOPE)
+    described = blank.describe(data.conditions, unseen, domain, as_unseen=True)
+    solvents, rows, residuals = described.solvents, described.rows, data.values - unseen
 
     def covariance(settings: Settings, padded: Indices) -> Floats:
         block, is_real = rows[padded], padded >= 0
@@ -128,7 +132,7 @@ def fit_residuals(data: Dataset, unseen: Floats, domain: Domain) -> ResidualProc
         (padded, residuals[padded] * (padded >= 0)) for padded in _padded_solutes(data, residuals)
     ]
     start = _starting_settings(rows, solvents, max(float(np.sqrt(np.mean(residuals**2))), 0.1))
-    return ResidualProcess(scaler, learn_settings(covariance, blocks, start, _DOUBT, steps=80))
+    return replace(blank, settings=learn_settings(covariance, blocks, start, _DOUBT, steps=80))
 
 
 @cache
@@ -144,7 +148,7 @@ def _describe(
     solute, solvent = conditions.solute, conditions.solvent
     level = np.nan_to_num(prior + 2).clip(-5, 3)
     warm = warmth(conditions.kelvin)
-    is_water = np.array([each.is_water for each in conditions.solvents], float)[solvent]
+    is_water = conditions.is_water.astype(float)
     traits = [
         is_water,
         np.array([each.is_salt for each in conditions.solutes], float)[solute],

@@ -3,7 +3,10 @@
 SOLVENT_MODELS = {
     "Model": "models.model",
     "Domain": "models.domain",
+    "DefaultPrior": "models.default_prior",
     "CurvePrior": "models.curves",
+    "WaterLevel": "models.water",
+    "MeltingShift": "models.melting",
     "ResidualProcess": "models.residuals",
     "Pairs": "learners.pair_kernel",
     "Scaler": "learners.scaling",

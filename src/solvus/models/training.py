@@ -9,7 +9,7 @@ from solvus.arrays import Floats
 from solvus.errors import SolvusError
 from solvus.models.calibration import interval_factor
 from solvus.models.conditions import Dataset
-from solvus.models.domain import Domain
+from solvus.models.domain import USUAL_FAMILIES, Domain
 from solvus.models.inputs import Inputs
 from solvus.models.mixing import MixedPrior, shipped_layer
 from solvus.models.model import Model, Prior, calibrated
@@ -50,7 +50,8 @@ def fit_gaussian(recipe: Recipe, inputs: Inputs, data: Dataset) -> tuple[Prior, 
 
 def train_model(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None) -> Model:
     require_trainable(recipe, data)
-    domain = Domain.fit(data.conditions)
+    base = base_model(recipe)
+    domain = Domain.fit(data.conditions, base.domain.families if base else USUAL_FAMILIES)
     train = _train_gaussian if recipe.is_gaussian else partial(_train_regressor, jobs=jobs)
     about = {"name": recipe.name, "rows": len(data)}
     return replace(

@@ -91,8 +91,7 @@ def add_mechanism(solved: Conditions, is_alone: bool, remarks: Remarks) -> None:
 
 def add_meanings(conditions: Conditions, remarks: Remarks) -> None:
     """Say which solubility is meant, where a compound has several."""
-    is_water = np.array([solvent.is_water for solvent in conditions.solvents])[conditions.solvent]
-    for row in np.flatnonzero(is_water):
+    for row in np.flatnonzero(conditions.is_water):
         is_explained = any("buffer" in note for note in remarks.notes.get(int(row), ()))
         if not is_explained and (kind := ionisable_as(conditions.solutes[conditions.solute[row]])):
             remarks.note(

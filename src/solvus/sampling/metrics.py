@@ -64,7 +64,7 @@ def _kappa_terms(predicted: ArrayLike, measured: ArrayLike) -> list[Floats]:
 def qwk(predicted: ArrayLike, measured: ArrayLike) -> float:
     """Cohen's quadratic weighted kappa of class numbers: 1 - E(a - b)² over that of chance."""
     with np.errstate(invalid="ignore"):
-        return float(_kappa(*(np.mean(term) for term in _kappa_terms(predicted, measured))))
+        return float(_kappa(*np.mean(_kappa_terms(predicted, measured), axis=1)))
 
 
 def qwk_estimate(predicted: ArrayLike, measured: ArrayLike, solutes: ArrayLike) -> Estimate:

@@ -66,7 +66,7 @@ class ChemicalSpace:
 
     def project(self, domain: Domain) -> Floats:
         """A model's training solutes on the first two components."""
-        names = descriptor_names(domain.families)
+        names = [name.removeprefix("sketched_") for name in descriptor_names(domain.families)]
         columns = [names.index(name) for name in descriptor_names(FAMILIES)]
         features = domain.scaler.undo(domain.solutes)[:, columns]
         return (self.scaler(features) - self.centre) @ self.loadings[:, :2]

@@ -13,7 +13,8 @@ from solvus.learners import pair_kernel
 from solvus.learners.gaussian import held_out, invert
 from solvus.learners.pair_kernel import Pairs
 from solvus.models.assay.model import AssayModel
-from solvus.models.curves import SOLUTE_FAMILIES, SOLVENT_FAMILIES, CurvePrior
+from solvus.models.curves import SOLVENT_FAMILIES, CurvePrior
+from solvus.models.default_prior import DefaultPrior
 from solvus.models.model import Model
 from solvus.models.regression import RegressorPrior
 from solvus.models.table_process import TableProcess
@@ -27,6 +28,7 @@ _REPEATS = 3
 def importances(model: Model) -> tuple[pl.DataFrame, str]:
     """Each input's rise in squared error, in percent, and the rows on which that was measured."""
     prior, process = model.prior, model.process
+    prior = prior.kernel if isinstance(prior, DefaultPrior) else prior
     measured_on = "solutes left out in turn"
     if isinstance(prior, RegressorPrior):
         names, rises = prior.inputs.names, prior.importances
@@ -44,7 +46,7 @@ def importances(model: Model) -> tuple[pl.DataFrame, str]:
             process.settings, process.known.pairs, process.precision, weights, _REPEATS
         )
     elif isinstance(prior, CurvePrior):
-        names = [f"solute {name}" for name in descriptor_names(SOLUTE_FAMILIES)]
+        names = [f"solute {name}" for name in descriptor_names(prior.families)]
         names += [f"solvent {name}" for name in descriptor_names(SOLVENT_FAMILIES)]
         precision, _ = invert(pair_kernel.noisy_covariance(prior.settings, prior.known))
         rises = _kernel_rises(prior.settings, prior.known, precision, prior.weights[:, 0], 1)

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from solvus.descriptors.properties import shipped_network
 from solvus.learners.deep.encoder import AtomEncoder, sum_by_molecule
 from solvus.learners.deep.examples import Batch
 
@@ -46,6 +47,15 @@ class Pooling(nn.Module):
             states = states[: len(owners)]
         totals = sum_by_molecule(states, owners, sizes)
         return torch.cat([totals / sizes[:, None], totals / _USUAL_ATOMS], dim=1)
+
+
+def pretrained_pooling() -> dict[str, Tensor]:
+    """The weights of the shipped network's `Pooling`."""
+    return {
+        name.removeprefix("pooling/").removesuffix(".npy"): torch.tensor(values)
+        for name, values in shipped_network()[1].members.items()
+        if name.startswith("pooling/")
+    }
 
 
 class PropertyNetwork(nn.Module):

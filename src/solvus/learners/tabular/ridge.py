@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,16 +28,19 @@ def fit(table: Floats, lesson: Lesson) -> Linear:
 def ridge(blocks: Iterable[Floats], values: Floats, weights: Floats) -> Linear:
     """Minimises sum w (y - x b - c)² + λ |b|². The table comes in blocks of consecutive rows."""
     mean = np.average(values, weights=weights)
-    gram, moments, totals, start = 0.0, 0.0, 0.0, 0
+    gram: Any = 0.0
+    moments: Any = 0.0
+    totals: Any = 0.0
+    start = 0
     for block in blocks:
         rows, start = slice(start, start + len(block)), start + len(block)
         weighted = block * np.sqrt(weights[rows, None]).astype(block.dtype)
         gram = gram + (weighted.T @ weighted).astype(float)
         moments = moments + (weights[rows] * (values[rows] - mean)) @ block
         totals = totals + weights[rows] @ block
-    centre = np.asarray(totals) / weights.sum()
+    centre = totals / weights.sum()
     spectrum, axes = np.linalg.eigh(gram - weights.sum() * np.outer(centre, centre))
-    spectrum, along = spectrum.clip(0), axes.T @ np.asarray(moments)
+    spectrum, along = spectrum.clip(0), axes.T @ moments
 
     inverses = 1 / (spectrum + _RIDGES[:, None] * max(spectrum.mean(), 1e-9))
     explained = (2 * inverses - spectrum * inverses**2) @ along**2
