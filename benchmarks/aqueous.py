@@ -3,68 +3,50 @@
 python -m benchmarks.aqueous DATA WORK [--jobs N] [--device cuda]
 """
 
-from collections.abc import Iterator
-
 import numpy as np
-import polars as pl
 
-import solvus
 from benchmarks.harness import print_table
+from solvus.models.assay.training import members_of, pooled
+from solvus.models.assay.trials import Trial, run_trials
+from solvus.models.recipes import BUILT_IN, Recipe
 from solvus.sampling.metrics import resampled, rmse_estimate
-from training.aqueous.data import AQSOLDB, CHALLENGE, workshop_in
-from training.cosmo.data import Folders, command_line
+from training.aqueous.data import AQSOLDB, CHALLENGE, assay_table, workshop_in
+from training.cosmo.data import command_line
 
 RECIPES = [
-    solvus.Recipe(name="LightGBM on RDKit", members=["lightgbm:rdkit"]),
-    "consensus-quick",
-    "consensus",
+    Recipe(name="LightGBM on RDKit", members=["lightgbm:rdkit"]),
+    BUILT_IN["consensus-quick"],
+    BUILT_IN["consensus"],
 ]
-TARGET = "logS (mol/L)"
-
-
-def tests(folders: Folders) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """Training rows, and test rows with the name of their `set`."""
-    aqsoldb = folders.table(AQSOLDB).select("split", smiles="Drug", **{TARGET: "Y"})
-    yield (
-        aqsoldb.filter(split="train_val"),
-        aqsoldb.filter(split="test").with_columns(set=pl.lit("TDC")),
-    )
-    names = pl.col("SET").replace(
-        {"SET1": "Challenge 2019, tight", "SET2": "Challenge 2019, loose"}
-    )
-    challenge = folders.table(CHALLENGE).select(smiles="SMILES", set=names, **{TARGET: "log S0"})
-    known = folders.describe(aqsoldb["smiles"])
-    shared = known.filter(pl.col("identity").is_in(folders.identities({CHALLENGE: "SMILES"})))
-    yield aqsoldb.filter(~pl.col("smiles").is_in(set(shared["text"]))), challenge
-
-
-def scores(predicted: pl.DataFrame, fallback: float) -> list[object]:
-    """A structure that cannot be read is given the training median, so that every row counts."""
-    errors = predicted["predicted"].fill_null(fallback) - predicted[TARGET]
-    covered = predicted[TARGET].is_between(predicted["lower"], predicted["upper"]).fill_null(False)
-    return [
-        predicted.height,
-        f"{resampled(np.asarray, predicted['smiles'], errors.abs()):.3f}",
-        f"{rmse_estimate(errors, predicted['smiles']):.3f}",
-        f"{covered.mean():.0%}",
-    ]
-
 
 if __name__ == "__main__":
     folders, options = command_line(__doc__, jobs=0, device="auto")
-    rows = []
-    for training, test in tests(folders):
-        for recipe in RECIPES:
-            cache, jobs = workshop_in(folders).cache.folder, options.jobs or None
-            model = solvus.train(
-                training, recipe=recipe, cache=cache, jobs=jobs, device=options.device
-            )
-            for part in solvus.predict(test, model=model, jobs=1).partition_by("set"):
-                rows.append(
-                    [part["set"][0], model.about["name"], *scores(part, training[TARGET].median())]
-                )
-    print_table(
-        "Water",
-        ["Test", "Recipe", "Rows", "MAE", "RMSE", "Coverage"],
-        sorted(rows, key=lambda row: row[0]),
+    shop = workshop_in(folders, options.jobs or None, options.device)
+    aqsoldb, challenge = (assay_table(folders, name, shop.jobs) for name in (AQSOLDB, CHALLENGE))
+    assay = aqsoldb.joined(challenge).assay
+    sets = np.concatenate(
+        [
+            folders.table(AQSOLDB)["split"].to_numpy()[aqsoldb.places],
+            folders.table(CHALLENGE)["SET"].to_numpy()[challenge.places],
+        ]
     )
+    is_challenge = np.arange(len(assay)) >= len(aqsoldb.assay)
+    is_shared = np.isin(assay.rows.identities, assay.rows.identities[is_challenge])
+    trials = [
+        Trial(np.flatnonzero(sets == "train_val"), np.flatnonzero(sets == "test")),
+        Trial(np.flatnonzero(~is_shared), np.flatnonzero(is_challenge)),
+    ]
+    scored = np.concatenate([each.scored for each in trials])
+    tested = assay.rows.take(scored)
+    names = {"test": "TDC", "SET1": "Challenge, tight", "SET2": "Challenge, loose"}
+    rows = []
+    for recipe in RECIPES:
+        records = run_trials(recipe, members_of(recipe), assay, trials, shop)
+        errors = pooled(records).mean(axis=0) - tested.values
+        for key, name in names.items():
+            own = sets[scored] == key
+            absolute = resampled(np.asarray, tested.identities[own], np.abs(errors[own]))
+            squared = rmse_estimate(errors[own], tested.identities[own])
+            rows.append([name, recipe.name, own.sum(), f"{absolute:.3f}", f"{squared:.3f}"])
+    rows.sort(key=lambda row: row[0], reverse=True)
+    print_table("Water", ["Test", "Recipe", "Rows", "MAE", "RMSE"], rows)

@@ -23,7 +23,7 @@ from training.aqueous.data import EUOS, assay_table, workshop_in
 from training.cosmo.data import command_line
 
 # The budget. Each network still stops at its best epoch on a tenth of the training rows.
-DENSE_EPOCHS, STRUCTURE_EPOCHS, ROWS_IN_3D = 16, 4, 8000
+DENSE_EPOCHS, STRUCTURE_EPOCHS, ROWS_IN_3D = 16, 3, 8000
 
 # The paper's 5-fold RMSE, and its QWK on the leaderboard and private sets.
 TABLE_2 = {

@@ -12,15 +12,14 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 import solvus
 from benchmarks.harness import CACHE, print_table
 from solvus.chemistry.molecules import parse_molecule
 from solvus.models.recipes import find_recipe
-from solvus.sampling.folds import FOLD_COUNT, fold_of, short_hash
-from solvus.sampling.metrics import rmse, rmse_estimate
+from solvus.sampling.folds import FOLD_COUNT, fold_of
+from solvus.sampling.metrics import rmse_estimate
 
 COSMOTHERM = "cosmo_solubility_g_100g_log"
 READING = {
@@ -128,14 +127,12 @@ def open_features(table: Path, jobs: int | None) -> None:
 
 
 def trained_models(table: Path, jobs: int | None) -> None:
-    """Models as `train` makes them, on new solutes. `default` meets only those new to it too."""
+    """Models as `train` makes them, on new solutes. `benchmarks.external` has the default."""
     rows = pl.read_csv(table, infer_schema_length=None)
     identities = [parse_molecule(smiles).identity for smiles in rows["solute_smiles"]]
-    public = solvus.load_model("default").domain.identities
     rows = rows.with_columns(
         identity=pl.Series(identities),
         fold=pl.Series(map(fold_of, identities)),
-        is_new=pl.Series(~np.isin(list(map(short_hash, identities)), public)),
     )
     learning = {key: value for key, value in READING.items() if key != "baseline"}
     asking = {key: READING[key] for key in ("solute_column", "solvent_column", "temperature")}
@@ -143,9 +140,8 @@ def trained_models(table: Path, jobs: int | None) -> None:
     def predicted(model: object, some: pl.DataFrame) -> pl.DataFrame:
         return solvus.predict(some, model=model, unit=READING["target_unit"], jobs=1, **asking)
 
-    results = {"shipped `default`, not adapted": predicted("default", rows)}
-    results["shipped `cosmo`"] = predicted("cosmo", rows)
-    for name in ("default", "gp", "gp-hybrid", "rf"):
+    results = {"shipped `cosmo`": predicted("cosmo", rows)}
+    for name in ("gp", "gp-hybrid", "rf"):
         recipe = replace(find_recipe(name), trees=DRIP_TREES)
         results[f"`{name}`"] = pl.concat(
             predicted(
@@ -159,22 +155,19 @@ def trained_models(table: Path, jobs: int | None) -> None:
     truth = pl.col(str(READING["target"]))
     summary = []
     for name, result in results.items():
-        result = result.drop_nulls("predicted").with_columns(
+        scored = result.drop_nulls("predicted").with_columns(
             error=pl.col("predicted") - truth, is_covered=truth.is_between("lower", "upper")
         )
-        new = result.filter("is_new")
-        scored = new if "default" in name else result
         summary.append(
             [
                 name,
                 scored["identity"].n_unique(),
                 f"{rmse_estimate(scored['error'], scored['identity']):.2f}",
-                f"{rmse(new['error']):.2f}",
                 f"{scored['is_covered'].mean():.0%}",
                 f"{(scored['upper'] - scored['lower']).mean():.2f}",
             ]
         )
-    header = ["Model", "Solutes", "RMSE", "On solutes not in BigSolDB", "Coverage", "Width"]
+    header = ["Model", "Solutes", "RMSE", "Coverage", "Width"]
     print_table("Trained models, five folds of solutes", header, summary)
 
 

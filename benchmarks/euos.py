@@ -29,12 +29,14 @@ def row(name: str, predictions: pl.DataFrame) -> list[object]:
 def with_plates(folders: Folders, shop: Workshop) -> list[object]:
     """Random folds only: of a plate that is held out, the features know nothing."""
     assay = assay_table(folders, EUOS, shop.jobs).assay
-    recipe = replace(BUILT_IN["consensus"], plate_features=PLATE_FEATURES)
+    whole = BUILT_IN["consensus"]
+    trees = [each for each in whole.members if each.startswith("lightgbm")]
+    recipe = replace(whole, members=trees, plate_features=PLATE_FEATURES)
     splits = list(grouped_folds(assay.rows.identities, FOLD_COUNT))
     examined = examine(recipe, members_of(recipe), assay, splits, shop)
     called, rows = examined.judged(examined.members)["called"], examined.rows
     return [
-        "With plate features, 5-fold",
+        "Its two LightGBM members with plate features, 5-fold",
         f"{qwk_estimate(called, rows.values, rows.identities):.3f}",
     ]
 

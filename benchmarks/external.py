@@ -4,10 +4,12 @@ python -m benchmarks.external DATA [--retrain]
 """
 
 import argparse
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from thermo import Chemical
 
 import solvus
 from benchmarks.harness import folders_of, model_without, print_table
@@ -15,7 +17,7 @@ from solvus.arrays import Floats, group_rows
 from solvus.chemistry.molecules import parse_molecule
 from solvus.chemistry.solvents import match_solvent
 from solvus.chemistry.temperatures import ROOM_K, ZERO_CELSIUS_K
-from solvus.chemistry.units import parse_unit
+from solvus.chemistry.units import parse_unit, solvent_amounts
 from solvus.models.conditions import MELTING_POINT, Conditions
 from solvus.models.model import Model
 from solvus.models.refinement import Evidence, refine
@@ -30,7 +32,7 @@ LEAST_ROWS = 5
 
 
 def scores(name: str, result: pl.DataFrame, truth: pl.Series, elsewhere: float) -> list[object]:
-    answered = result.with_columns(truth=truth).drop_nulls("predicted")
+    answered = result.with_columns(truth=truth).drop_nulls(["predicted", "truth"])
     errors = answered["predicted"] - answered["truth"]
     covered = answered["truth"].is_between(answered["lower"], answered["upper"])
     return [
@@ -42,18 +44,25 @@ def scores(name: str, result: pl.DataFrame, truth: pl.Series, elsewhere: float) 
     ]
 
 
+@cache
+def log_molarity(smiles: str, kelvin: float) -> float:
+    """Of a pure solvent: from the catalogue, or else from `thermo`. NaN if neither knows it."""
+    solvent = match_solvent(smiles).solvent
+    if solvent.density_curve:
+        return float(np.log10(1000 / solvent_amounts(solvent, kelvin).millilitres))
+    try:
+        return float(-np.log10(1000 * Chemical(f"smiles={smiles}").VolumeLiquid(kelvin, 1e5)))
+    except (ValueError, TypeError):
+        return np.nan
+
+
 def organic(model: Model, folders: Folders, name: str) -> list[object]:
     """As fastsolv does, mol/L is taken to be x times the molarity of the pure solvent."""
     file, elsewhere = FASTSOLV[name]
     table = folders.table(file).rename({"solute_smiles": "smiles", "temperature": "temperature_K"})
-    rows = Conditions.of(
-        [parse_molecule("C")] * table.height,
-        (match_solvent(text).solvent for text in table["solvent_smiles"]),
-        table["temperature_K"].to_numpy(),
-    )
-    log_molarity = np.log10(1000 / np.asarray(rows.amounts()[1].millilitres))
+    molarities = pl.Series(map(log_molarity, table["solvent_smiles"], table["temperature_K"]))
     result = solvus.predict(table.drop("logS"), model=model, unit="log10 x", jobs=1)
-    return scores(name, result, (table["logS"] - log_molarity).fill_nan(None), elsewhere)
+    return scores(name, result, (table["logS"] - molarities).fill_nan(None), elsewhere)
 
 
 def challenge(model: Model, folders: Folders) -> list[list[object]]:
