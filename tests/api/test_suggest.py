@@ -60,13 +60,29 @@ def test_a_workbook_comes_back_partly_filled_in(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("solute", "options", "said"),
+    [
+        ("C[Se]CCC(N)C(=O)O", {}, "contain Se"),
+        ("CN(C)C(=N)NC(N)=N.Cl", {}, "a salt"),
+        ("testosterone", {"melting_point": 426}, "if it is in kelvin"),
+        ("benzoic acid", {}, "not in a buffer"),
+        (NEW, {}, "taken as m-xylene"),
+    ],
+)
+def test_what_a_screen_would_remark_is_said_once(solute, options, said, caplog):
+    caplog.set_level("INFO", "solvus")
+    solvus.suggest(solute, solvents="water, xylene", n=2, **options)
+    assert caplog.text.count(said) == 1
+
+
+@pytest.mark.parametrize(
     ("options", "said"),
     [
         ({"n": 0}, "from 1 to"),
         ({"goal": "crystalize"}, "did you mean"),
         ({"min_yield": 0.9}, "--goal crystallize"),
         ({"sample_volume": 0}, "above zero"),
-        ({"max_material": 0.1}, "needs more than"),
+        ({"max_material": 0.1}, "needs more than.*raise --max-material"),
         ({"solvents": "acetone", "temperature": 90}, "nothing is left"),
     ],
 )

@@ -1,5 +1,6 @@
 """What to measure next."""
 
+import logging
 from typing import Any
 
 import polars as pl
@@ -15,17 +16,19 @@ from solvus.api.planning import (
     read_limits,
     read_solvents,
 )
-from solvus.chemistry.temperatures import ROOM_K
+from solvus.chemistry.temperatures import ROOM_K, ZERO_CELSIUS_K
 from solvus.chemistry.units import parse_unit
 from solvus.errors import SolvusError, require_among
+from solvus.process.compound import Compound
 from solvus.process.experiments import (
     Bench,
+    Question,
     about_a_crystallization,
     about_a_screen,
     next_measurements,
 )
 from solvus.process.limits import bench_solvents, usual_solvents
-from solvus.process.screening import default_solvents
+from solvus.process.screening import default_solvents, named_solvents
 from solvus.progress import log
 from solvus.tables.reading import Source
 
@@ -96,14 +99,36 @@ def suggest(
     may_assume_room = goal == "screen" and kelvin == ROOM_K
     case = read_case(solute, measured, may_assume_room=may_assume_room, **options)
     if goal == "screen":
-        screened = read_solvents(solvents) or default_solvents(kelvin)[0]
-        question = about_a_screen(screened, allowed, kelvin)
+        # Without `candidates` these are the allowed solvents, whose notes are already shown.
+        screened = (
+            read_solvents(solvents)
+            if candidates
+            else [match.solvent for match in named_solvents(solvents or ())]
+        )
+        question = about_a_screen(screened or default_solvents(kelvin)[0], allowed, kelvin)
     else:
         question = about_a_crystallization(case.compound, allowed, read_limits(*of_process))
     sheet = next_measurements(case.compound, question, n, bench, output_unit)
     case.report_use()
+    _report_remarks(case.compound, question, sheet)
     if sheet.height < n:
         log.warning("Only %d of the %d can be suggested", sheet.height, n)
     log.info("Material is for %g mL of solvent in each vial", sample_volume)
     facts = {"Goal": goal, "Each vial": f"{sample_volume:g} mL", "To fill in": _HOW_TO_FILL_IN}
     return delivered(sheet, path, case.facts | facts)
+
+
+def _report_remarks(compound: Compound, question: Question, sheet: pl.DataFrame) -> None:
+    """What a screen would say of the suggested rows, since the sheet has no column for it."""
+    by_name, names = {each.name: each for each, _ in question.candidates}, sheet["solvent"]
+    kelvins = sheet["temperature_C"].to_numpy() + ZERO_CELSIUS_K
+    _, remarks = compound.assess(compound.conditions([by_name[each] for each in names], kelvins))
+    rows_by_note: dict[str, list[int]] = {}
+    for row, notes in remarks.notes.items():
+        for note in notes:
+            rows_by_note.setdefault(note, []).append(row)
+    for note, rows in rows_by_note.items():
+        level = logging.WARNING if remarks.warned.issuperset(rows) else logging.INFO
+        solvents = ", ".join(dict.fromkeys(names[rows]))
+        is_general = len(rows) == len(names) > 1
+        log.log(level, "%s: %s", "Note" if is_general else f"In {solvents}", note)

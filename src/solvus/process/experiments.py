@@ -181,9 +181,14 @@ def _practical(
         raise SolvusError("nothing is left to suggest: each solvent is measured, or is not liquid")
     needed = bench.material(logs[rows])
     if bench.max_material and not len(rows := rows[needed <= bench.max_material]):
+        mend = (
+            f"in {bench.sample_volume:g} mL, so lower --sample-volume"
+            if bench.max_material >= _LEAST_WEIGHED_MG
+            else f"and under {_LEAST_WEIGHED_MG:g} mg is not weighed, so raise --max-material"
+        )
         raise SolvusError(
             f"every measurement needs more than {bench.max_material:g} mg; the least is "
-            f"{needed.min():.0f} mg in {bench.sample_volume:g} mL, so lower --sample-volume"
+            f"{needed.min():.0f} mg {mend}"
         )
     low, high = np.log10(_MEASURABLE)
     is_inert = np.array([not _reacts(compound, state_of[row][0]) for row in rows])
