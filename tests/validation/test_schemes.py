@@ -150,3 +150,14 @@ def test_a_test_table_is_scored_and_its_overlap_reported(caplog):
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(SolvusError, match=cause):
         solvus.validate(TABLE, recipe="gp", **options)
+
+
+@pytest.mark.parametrize("recipe", ["gp", FOREST], ids=["gp", "rf"])
+def test_mixtures_are_scored_as_a_model_of_pure_solvents_predicts_them(recipe):
+    test = TABLE.head(2).with_columns(
+        smiles=pl.lit(SOLUTES[-1]), solvent=pl.Series(["ethanol:water 70:30 v/v", "toluene"])
+    )
+    scored = solvus.validate(TABLE, recipe=recipe, test=test, jobs=1).predictions
+    model = solvus.train(TABLE, recipe=recipe, jobs=1)
+    expected = solvus.predict(test, model=model, unit="log10 x")["predicted"]
+    assert scored["predicted"].to_numpy() == pytest.approx(expected.to_numpy(), abs=1e-4)

@@ -10,9 +10,10 @@ import polars as pl
 
 from solvus.arrays import Floats, Indices, group_rows
 from solvus.errors import SolvusError
+from solvus.models.conditions import Dataset
 from solvus.models.inputs import Inputs
 from solvus.models.recipes import Recipe
-from solvus.models.training import fit_gaussian
+from solvus.models.training import fit_gaussian, train_model
 from solvus.progress import log, track
 from solvus.sampling.splits import Split, subsets
 from solvus.validation.feeding import Feed, feed_by_retraining, feed_gaussian
@@ -70,10 +71,9 @@ def run_scheme(recipe: Recipe, inputs: Inputs, study: Study, plan: Plan) -> Outc
     if plan.scheme in ("solute", "dripfeed"):
         return _run_feeds(retraining, study, plan)
     held_out = [np.setdiff1d(np.arange(len(study.data)), train) for train, _ in plan.splits]
-    if recipe.is_gaussian:
+    if recipe.is_gaussian or any(_meets_first_mixtures(retraining, rows) for rows in held_out):
         predictions = [
-            _refit_gaussian(retraining, rows)
-            for rows in track(held_out, len(held_out), recipe.name)
+            _refit(retraining, rows) for rows in track(held_out, len(held_out), recipe.name)
         ]
     else:
         predictions = retraining.predict(held_out)
@@ -84,10 +84,26 @@ def run_scheme(recipe: Recipe, inputs: Inputs, study: Study, plan: Plan) -> Outc
     return Outcome(pl.concat(frames).with_columns(r=pl.lit(None, pl.Int64)))
 
 
-def _refit_gaussian(job: Retraining, rows: Indices) -> Floats:
-    train = job.data.take(np.setdiff1d(np.arange(len(job.data)), rows))
+def _without(data: Dataset, rows: Indices) -> Dataset:
+    return data.take(np.setdiff1d(np.arange(len(data)), rows))
+
+
+def _meets_first_mixtures(job: Retraining, rows: Indices) -> bool:
+    """Whether a model of the other rows would predict these through the shipped mixing layer."""
+    return (
+        not job.inputs.columns
+        and job.data.conditions.has_mixtures
+        and not _without(job.data, rows).conditions.has_mixtures
+    )
+
+
+def _refit(job: Retraining, rows: Indices) -> Floats:
+    train, test = _without(job.data, rows), job.data.conditions.take(rows)
+    if _meets_first_mixtures(job, rows):
+        return train_model(job.recipe, job.inputs, train, job.jobs).forecast(test).mean
+    if not job.recipe.is_gaussian:
+        return job.predict([rows])[0]
     prior, process = fit_gaussian(job.recipe, job.inputs, train)
-    test = job.data.conditions.take(rows)
     return process.forecast(test, prior.predict(test)).mean
 
 
