@@ -58,6 +58,7 @@ def workbook(sheets, merged=()):
         CLEAN.upper().replace("\u039c", "µ"),
         "Solubility of lot 7\n\n" + CLEAN.replace("\n", "\n\n"),
         CLEAN + ",,\nNote: shaken for 24 h, then filtered\nHPLC,,\n",
+        CLEAN + "\nThe last was measured in PBS,,\n",
         CLEAN + "Total,65,211000.75\n",
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("Temperature (°C),Solubility (µg/mL)", "T,Solubility\n,°C,µg/mL"),

@@ -147,5 +147,14 @@ def _may_be_data(filled: list[str], width: int) -> bool:
         return False
     if any(map(_NUMBER.fullmatch, filled)) and len(filled) > width / 2:
         return True
+    if len(filled) == 1 and _is_remark_on_a_buffer(filled[0]):
+        return False
     is_like_smiles = (re.search("[CNOcn]", cell) and not looks_like_a_name(cell) for cell in filled)
     return any(is_like_smiles) or any(map(_names_a_compound, filled))
+
+
+def _is_remark_on_a_buffer(cell: str) -> bool:
+    """Any text that mentions a buffer matches a solvent, "Measured in PBS" too."""
+    with suppress(SolvusError):
+        return bool(_PROSE.match(cell)) and match_solvent(cell).is_buffer
+    return False

@@ -11,6 +11,9 @@ _NAME_COLUMNS = (
     "compound",
     "solute",
     "drug",
+    "compoundid",
+    "moleculeid",
+    "sampleid",
     "id",
 )
 
