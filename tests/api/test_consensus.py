@@ -61,7 +61,7 @@ def test_rows_in_other_units_train_the_same_model(model):
     assert ours.to_numpy() == pytest.approx(theirs.to_numpy(), rel=1e-3)
 
 
-def test_an_assay_model_keeps_to_its_endpoint(model):
+def test_an_assay_model_keeps_to_its_endpoint(model, tmp_path):
     for options in ({"solvent": "ethanol"}, {"temperature": 70}, {"measured": TRAIN}):
         with pytest.raises(SolvusError, match="default model"):
             solvus.predict(TEST, model=model, **options)
@@ -76,6 +76,8 @@ def test_an_assay_model_keeps_to_its_endpoint(model):
     assert solvus.screen("toluene", model=model)["solvent"].to_list() == ["water"]
     with pytest.raises(SolvusError, match="not in acetone"):
         solvus.screen("toluene", model=model, solvents="acetone")
+    with pytest.raises(SolvusError, match="no report"):
+        solvus.screen("toluene", model=model, output=tmp_path / "screen.html")
 
 
 def test_classes_keep_their_shares_and_do_not_depend_on_the_batch():
@@ -207,9 +209,12 @@ def test_the_papers_recipe_has_its_28_members():
         (TRAIN.with_columns(pl.lit(5.0).alias(VALUE)), {}, "same value"),
         (TRAIN.rename({VALUE: "solubility"}), {}, "no unit"),
         (TRAIN.with_columns(solvent=pl.Series(["water", "ethanol"] * 50)), {}, "several solvents"),
+        (TRAIN.with_columns(medium=pl.Series(["PBS", "FaSSIF"] * 50)), {}, "several media"),
         (TRAIN.with_columns(pH=pl.Series([2.0, 7.4] * 50)), {}, "'pH' runs from 2 to 7.4"),
         (TRAIN, {"plate_features": True}, "--group"),
         (TRAIN, {"recipe": "default", **CLASSES}, "consensus-quick"),
+        (TRAIN, {"recipe": "default"}, "no solvent column; for one assay use --recipe"),
+        (TRAIN, {"cache": __file__}, "is a file"),
     ],
 )
 def test_a_table_or_option_that_cannot_work_is_refused(table, options, message):

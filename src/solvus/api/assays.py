@@ -20,12 +20,14 @@ from solvus.progress import log
 from solvus.sampling.folds import short_hash
 from solvus.tables.assays import class_names, read_classes, read_values
 from solvus.tables.columns import find_column, named_column, required_column
-from solvus.tables.conditions import read_feature, read_solvents, read_temperatures
+from solvus.tables.conditions import read_feature, read_temperatures
 from solvus.tables.forms import select_form
+from solvus.tables.headers import header_key
 from solvus.tables.libraries import read_compounds
 from solvus.tables.names import names_of
 from solvus.tables.plates import read_wells
 from solvus.tables.reading import Source, read_table
+from solvus.tables.solvents import read_solvents
 from solvus.tables.table import Remarks, Table
 
 MOST_ROWS = 500_000
@@ -163,15 +165,26 @@ def _medium(
     if len(solvents) > 1:
         raise SolvusError(
             f"{table.name} has several solvents ({listed([each.name for each in solvents], 3)}), "
-            "and "
-            "a consensus learns one endpoint; split the table, or use the recipe default or gp"
+            "and a consensus learns one endpoint; split the table, or use the recipe default or gp"
+        )
+    # Every buffer matches water, so only their spellings tell them apart.
+    cells = table.texts(find_column(table, "solvent", columns))
+    media = {
+        header_key(cell) if match.is_buffer else "": cell
+        for cell, match in zip(cells, matches, strict=False)
+        if match
+    }
+    acidity = find_column(table, "ph", columns)
+    if len(media) > 1 and acidity not in features:
+        raise SolvusError(
+            f"{table.name} has several media ({listed(list(media.values()), 3)}), and a consensus "
+            "learns one endpoint; split the table, or spell one medium in one way"
         )
     kelvins = read_temperatures(table, columns, remarks)
     if kelvins is None or np.isnan(kelvins).all():
         kelvins = np.array(
             [ROOM_K if options.temperature is None else parse_temperature(options.temperature)]
         )
-    acidity = find_column(table, "ph", columns)
     for column, values, tolerance in (
         (find_column(table, "temperature", columns), celsius(kelvins), SAME_TEMPERATURE_K),
         (acidity, table.numbers(acidity) if acidity else np.zeros(0), _SAME_PH),
@@ -180,9 +193,8 @@ def _medium(
         if column not in features and len(values) and np.ptp(values) > tolerance:
             raise SolvusError(
                 f"{table.name}: {quoted(str(column))} runs from {values.min():g} to "
-                f"{values.max():g}, "
-                "and a consensus learns one endpoint; split the table, or name that column with "
-                "--feature"
+                f"{values.max():g}, and a consensus learns one endpoint; split the table, or name "
+                "that column with --feature"
             )
     return solvents[0], float(np.nanmedian(kelvins))
 

@@ -132,6 +132,8 @@ def _describe_columns(
     units = {"fusion_enthalpy": "kJ/mol"}
     if "unit" in rows.columns:
         units["solubility"] = ", ".join(rows["unit"].drop_nulls().unique(maintain_order=True))
+    elif unit := read_header(roles.get("solubility", "")).unit:
+        units["solubility"] = columns.target_unit or unit.name
     if column := roles.get("temperature"):
         units["temperature"] = SCALE_NAMES.get(
             temperature_scale([table], table.name, column), "as marked in each cell"

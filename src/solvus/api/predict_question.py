@@ -18,9 +18,10 @@ from solvus.process.assay import asked_of_assay
 from solvus.process.screening import asked_solvent
 from solvus.progress import log
 from solvus.tables.columns import find_column, named_column, present_in, required_column
-from solvus.tables.conditions import read_solvents, read_temperatures
+from solvus.tables.conditions import read_temperatures
 from solvus.tables.options import Columns
 from solvus.tables.parts import Parts
+from solvus.tables.solvents import read_solvents
 from solvus.tables.structure_files import with_smiles
 from solvus.tables.table import Remarks, Table
 

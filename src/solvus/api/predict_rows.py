@@ -21,9 +21,10 @@ from solvus.process.posterior import Measured
 from solvus.process.screening import NO_BUFFERS
 from solvus.process.solubility import estimate, result_columns
 from solvus.tables.columns import required_column
-from solvus.tables.conditions import read_fusion, read_solvents, read_temperatures
+from solvus.tables.conditions import read_fusion, read_temperatures
 from solvus.tables.options import Columns
 from solvus.tables.plates import Wells, read_wells
+from solvus.tables.solvents import read_solvents
 from solvus.tables.structure_files import with_smiles
 from solvus.tables.table import Remarks, Table
 

@@ -22,7 +22,6 @@ from solvus.process.screening import default_solvents, named_solvents
 from solvus.process.solubility import result_columns
 from solvus.progress import log
 from solvus.tables.reading import Source
-from solvus.tables.writing import check_table_output
 
 
 def screen(
@@ -68,8 +67,8 @@ def screen(
     path = checked_output(output, solute, measured, model, has_report=True)
     loaded = chosen_model(model, surface)
     if isinstance(loaded, AssayModel) and measured is None:
-        if path:
-            check_table_output(path)
+        if path and path.suffix.lower() == ".html":
+            raise SolvusError("an assay model gives one row, and no report; write .csv or .xlsx")
         molecule = announced_solute(solute, loaded)
         return delivered(_screen_assay(molecule, loaded, solvents, temperature, unit), path)
     kelvin = ROOM_K if temperature is None else parse_temperature(temperature)

@@ -24,7 +24,7 @@ from solvus.tables.columns import find_column, named_column, share_columns
 from solvus.tables.conditions import read_feature
 from solvus.tables.forms import select_form
 from solvus.tables.headers import ROLES
-from solvus.tables.measurements import MeasuredTable, Measurement, read_measurements
+from solvus.tables.measurements import MeasuredTable, Measurement, NoSolventError, read_measurements
 from solvus.tables.names import names_of
 from solvus.tables.options import Columns
 from solvus.tables.reading import Source, read_table
@@ -59,9 +59,15 @@ def read_study(source: Source, recipes: Sequence[Recipe], options: StudyOptions)
     table = unfolded(read_table(source, options.columns), options.columns)
     chosen = [_chosen_columns(table, recipe, options.columns) for recipe in recipes]
     baseline = named_column(table, options.baseline) if options.baseline else None
-    read = read_measurements(
-        table, options.columns, solvent=options.solvent, temperature=options.temperature
-    )
+    try:
+        read = read_measurements(
+            table, options.columns, solvent=options.solvent, temperature=options.temperature
+        )
+    except NoSolventError:
+        raise SolvusError(
+            f"{table.name} has no solvent column; for one assay use --recipe consensus-quick, or "
+            "else name the column with --solvent-column, or the solvent with --solvent"
+        ) from None
     needed = dict.fromkeys(name for groups in chosen for group in groups for name in group)
     features = {name: read_feature(table, name, read.remarks) for name in needed}
     rows = _learnable(read, options)

@@ -54,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     handler = MemoryHandler(_MOST_HELD, target=printer)
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    # A line for each epoch of each member would bury the messages.
+    log.getChild("learners").setLevel(logging.WARNING)
     try:
         app(arguments, exit_on_error=False, print_error=False, verbose=False)
         handler.flush()

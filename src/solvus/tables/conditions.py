@@ -1,4 +1,4 @@
-"""The solvent, the temperature and the melting data of each row."""
+"""The temperature, the melting data and the features of each row."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,7 +13,6 @@ from solvus.tables.columns import find_column
 from solvus.tables.headers import read_header
 from solvus.tables.numbers import is_blank, parse_number
 from solvus.tables.options import Columns
-from solvus.tables.solvents import read_solvents as read_solvents
 from solvus.tables.table import Remarks, Table
 
 _RANGE = re.compile(r"(\d[\d.,]*) ?[-–] ?\d[\d.,]*")

@@ -36,8 +36,7 @@ def read_times(table: Table, column: str, rows: Indices) -> Floats:
         row = int(fullest.is_null().arg_true()[0])
         raise SolvusError(
             f"{table.name}, {table.place(rows[row])}: {quoted(texts[row])} in {quoted(column)} is "
-            "not a "
-            "date like the others; a time split needs one in each row, such as 2024-03-31"
+            "not a date like the others; a time split needs one in each row, such as 2024-03-31"
         )
     whole = [each.to_physical().to_numpy() for each in readings if not each.null_count()]
     if len({np.argsort(days, stable=True).tobytes() for days in whole}) > 1:

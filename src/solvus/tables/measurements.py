@@ -27,6 +27,10 @@ _SOLVATE = re.compile(
 _PER_SOLVENT = parse_unit("mg/mL solvent")
 
 
+class NoSolventError(SolvusError):
+    """A table names no solvent, as that of one assay seldom does."""
+
+
 @dataclass(frozen=True)
 class Measurement:
     """One measured solubility.
@@ -90,7 +94,7 @@ def read_measurements(
                 f"{table.name} gives compositions ({listed(list(shares))}) but no solvents; name "
                 "the first and the second, as in --measured-solvent ethanol:water"
             )
-        raise SolvusError(
+        raise NoSolventError(
             f"{table.name} has no solvent column; name the column with --solvent-column, "
             "or the solvent with --measured-solvent"
         )

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from solvus.arrays import Floats, Indices
+from solvus.errors import SolvusError
 from solvus.models.assay.calibration import ClassCuts, Verdict, calibrate
 from solvus.models.assay.data import Assay, Rows
 from solvus.models.assay.members import Member
@@ -111,8 +112,12 @@ def examine(
 ) -> Examination:
     """A fold is calibrated on the other folds, and a lone split on folds of its training rows."""
     trials = [Trial(*split) for split in splits]
+    require_enough(assay.rows)
     for trial in trials:
-        require_enough(assay.rows.take(trial.train))
+        try:
+            require_enough(assay.rows.take(trial.train))
+        except SolvusError as error:
+            raise SolvusError(f"with the rows to score held out, {error}") from None
     if len(splits) == 1:
         trials += scaffold_trials(assay.rows, trials[0].train, FOLD_COUNT, recipe.seed)
     trial_of = np.repeat(np.arange(len(trials)), [len(each.scored) for each in trials])

@@ -12,7 +12,9 @@ def choose_device(device: str) -> str:
     try:
         torch.empty(0, device=device)
     except (RuntimeError, AssertionError, ImportError) as error:
-        raise SolvusError(f"PyTorch cannot use the device {device!r} here; try 'cpu'") from error
+        raise SolvusError(
+            f"PyTorch cannot use the device {device!r} here; try auto, cpu or cuda"
+        ) from error
     return device
 
 

@@ -71,6 +71,8 @@ def opened(folder: Path | None) -> Iterator[Cache]:
         with tempfile.TemporaryDirectory(prefix="solvus-") as temporary:
             yield Cache(Path(temporary))
         return
+    if folder.is_file():
+        raise SolvusError(f"the cache {folder} is a file; give --cache a folder")
     if not folder.exists():
         make_folder(folder)
         write_text(folder / ".gitignore", "*\n")  # its entries give the user's structures away
