@@ -9,7 +9,7 @@ from solvus.arrays import Floats
 from solvus.reports.page import COLOURS, Chart, Section, values
 from solvus.tables.plates import Wells
 
-_MOST_BATCHES = 1500
+_MOST_BATCHES, _MOST_NAMED = 1500, 24
 
 
 def batch_section(effects: pl.DataFrame, wells: Wells, measured: Floats, scale: str) -> Section:
@@ -29,7 +29,7 @@ def batch_section(effects: pl.DataFrame, wells: Wells, measured: Floats, scale: 
             "factor",
             "groups",
             (100 * pl.col("variance_share")).alias("variance (%)"),
-            p=pl.col("p_value").round(3).cast(pl.String),
+            p=pl.col("p_value").cast(pl.Decimal(scale=3)),
             depends=pl.when("depends").then(pl.lit("yes")).otherwise(pl.lit("no")),
         )
         if effects.height
@@ -56,7 +56,9 @@ def _batch_means(rows: pl.DataFrame, scale: str) -> Chart:
         .with_row_index("place", 1)
     )
     base = alt.Chart(values(means)).encode(
-        alt.X("place:Q", title="Batches, in order", axis=alt.Axis(tickMinStep=1))
+        alt.X("batch:N", title="Batch", sort=None, axis=alt.Axis(labelAngle=-45))
+        if means.height <= _MOST_NAMED
+        else alt.X("place:Q", title="Batches, in order", axis=alt.Axis(tickMinStep=1))
     )
     bars = base.mark_rule(color=COLOURS[0], opacity=0.35).encode(
         alt.Y("low:Q", title=f"Mean, {scale}", scale=alt.Scale(zero=False)), alt.Y2("high:Q")
@@ -67,6 +69,7 @@ def _batch_means(rows: pl.DataFrame, scale: str) -> Chart:
 
 def _plate_map(rows: pl.DataFrame, scale: str) -> Chart:
     wells = rows.group_by("row", "column").agg(mean=pl.col("value").mean()).sort("row", "column")
+    step = alt.Step(17 if wells["column"].n_unique() > 12 else 30)
     letters = f"datum.value > 26 ? datum.value : '{ascii_uppercase}'[datum.value - 1]"
     return (
         alt.Chart(values(wells), title=f"Plate map: mean, {scale}")
@@ -78,5 +81,5 @@ def _plate_map(rows: pl.DataFrame, scale: str) -> Chart:
                 "mean:Q", scale=alt.Scale(scheme="viridis"), legend=alt.Legend(orient="right")
             ),
         )
-        .properties(width=alt.Step(17), height=alt.Step(17))
+        .properties(width=step, height=step)
     )

@@ -12,7 +12,10 @@ from solvus.reports.validation import SCHEME_NAMES, remarks_section, with_interv
 from solvus.tables.writing import without_empty_columns
 
 _WORST = 10
-_NAME_AXIS = alt.Axis(labelLimit=420, ticks=False)
+# A consensus is too dear to refit for each compound, so `solute` makes folds too.
+_SCHEME_NAMES = SCHEME_NAMES | {"solute": "folds of whole compounds"}
+_NAME_AXIS = alt.Axis(labelLimit=420, labelPadding=6, ticks=False)
+_QWK = " QWK is the quadratic weighted kappa: 0 is chance, and 1 is every class right."
 
 
 def consensus_report(
@@ -40,8 +43,9 @@ def consensus_report(
         Section(
             "Scores",
             "Brackets are 95% intervals from resampling compounds. Coverage is that of the 90% "
-            "intervals. Intervals and class cuts come from other folds than the rows that they "
-            "score.",
+            "intervals, which are calibrated on other rows than those that they score."
+            + _QWK
+            * bool(endpoint.classes),
             tables=[
                 with_intervals(metrics, ["recipe", "scheme", "n"], names, digits=3),
                 without_empty_columns(tables["comparisons"]),
@@ -60,10 +64,8 @@ def consensus_report(
         *further,
         remarks_section(remarks),
     ]
-    subtitle = (
-        f"Endpoint: {endpoint.name}. Scheme: {SCHEME_NAMES[scheme]}. Errors are in "
-        f"{endpoint.scale}."
-    )
+    scale = "steps of one class" if endpoint.classes else endpoint.scale
+    subtitle = f"Endpoint: {endpoint.name}. Scheme: {_SCHEME_NAMES[scheme]}. Errors are in {scale}."
     return render_page(f"Validation of {name}", subtitle, notices, sections)
 
 
@@ -102,12 +104,15 @@ def _classes(confusion: pl.DataFrame, endpoint: Endpoint) -> Section:
 
 def _values(predictions: pl.DataFrame, endpoint: Endpoint) -> Section:
     worst = predictions.sort(pl.col("error").abs(), descending=True).head(_WORST)
+    measured = pl.Series(
+        "measured", [f"{row['bound']}{row['measured']:.2f}" for row in worst.to_dicts()]
+    )
     return Section(
         "Predicted against measured",
         "A bound is drawn at its value, and a prediction on its right side has no error. The "
         "table has the worst predictions.",
         charts=[charts.parity(predictions, endpoint.scale)],
-        tables=[worst.select("recipe", "line", "solute", "measured", "predicted", "spread")],
+        tables=[worst.select("recipe", "line", "solute", measured, "predicted", "spread")],
     )
 
 
@@ -123,9 +128,13 @@ def _members(recipe: str, tables: Mapping[str, pl.DataFrame]) -> Iterator[Sectio
         f"The members of {recipe}",
         text,
         charts=[_ranking(sound, whole), *([_tracking(sound, whole)] if has_classes else [])],
-        tables=[with_intervals(members, ["member", "status", "cpu_seconds"], names, digits=3)],
+        tables=[
+            with_intervals(members, ["member", "status", "cpu_seconds"], names, digits=3).rename(
+                {"cpu_seconds": "CPU seconds"}
+            )
+        ],
     )
-    if sound.height > 1:
+    if tables["subconsensuses"].height > 1:
         yield Section(
             "Parts of the consensus",
             "Averages of some of its members, as in Table 3 of Hunklinger et al.",
@@ -133,6 +142,7 @@ def _members(recipe: str, tables: Mapping[str, pl.DataFrame]) -> Iterator[Sectio
                 with_intervals(tables["subconsensuses"], ["consensus", "members"], names, digits=3)
             ],
         )
+    if sound.height > 1:
         yield Section(
             "How the members' errors correlate",
             "A member adds most where its errors differ from the others'. On a noisy assay all "
@@ -146,7 +156,9 @@ def _ranking(members: pl.DataFrame, whole: pl.DataFrame) -> Chart:
     dots = alt.Chart(values(members)).mark_circle(size=55, opacity=1, color=COLOURS[0])
     line = alt.Chart(values(whole)).mark_rule(strokeDash=[4, 3], color=COLOURS[1]).encode(error)
     name = alt.Y("member:N", sort=None, title=None, axis=_NAME_AXIS)
-    return alt.layer(dots.encode(error, name), line).properties(width=260, height=alt.Step(16))
+    return alt.layer(dots.encode(error, name), line).properties(
+        width=260, height=_step(members.height, 16)
+    )
 
 
 def _tracking(members: pl.DataFrame, whole: pl.DataFrame) -> Chart:
@@ -191,5 +203,10 @@ def _correlations(pairs: pl.DataFrame, order: list[str]) -> Chart:
                 "errors:Q", scale=alt.Scale(scheme="blues"), legend=alt.Legend(orient="right")
             ),
         )
-        .properties(width=alt.Step(20), height=alt.Step(20))
+        .properties(width=_step(len(order), 20), height=_step(len(order), 20))
     )
+
+
+def _step(count: int, least: int) -> alt.Step:
+    """Of a few members each gets more room."""
+    return alt.Step(min(max(240 // count, least), 40))

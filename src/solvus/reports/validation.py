@@ -96,9 +96,8 @@ def _drip_feeding(
     stubborn = stubborn_rows(tables["predictions"].filter(scheme=plan.scheme))
     yield Section(
         "Rows that stay wrong",
-        f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however "
-        "many of their "
-        "solute's other rows are given. Look for a slip, another solid form or a reaction.",
+        f"{stubborn['line'].n_unique()} rows miss by a factor of five or more however many of "
+        "their solute's other rows are given. Look for a slip, another solid form or a reaction.",
         tables=[stubborn.head(_MOST_ROWS // 2)],
     )
 
@@ -127,8 +126,11 @@ def with_intervals(
         if row.get(name) is None:
             return None
         value, *ends = (row.get(f"{name}{end}") for end in ("", "_lower", "_upper"))
-        interval = "" if None in ends else f" ({ends[0]:.{digits}f} to {ends[1]:.{digits}f})"
-        return f"{value:.{digits}f}{interval}"
+        if None in ends:
+            return f"{value:z.{digits}f}"
+        # A narrow cell breaks before the brackets, and not within them.
+        interval = f"({ends[0]:z.{digits}f} to {ends[1]:z.{digits}f})".replace(" ", "\xa0")
+        return f"{value:z.{digits}f} {interval}"
 
     rows = [
         {key: row[key] for key in keys}
@@ -191,7 +193,7 @@ def _coverage(labels: pl.DataFrame) -> str:
 def remarks_section(remarks: pl.DataFrame) -> Section:
     lines = pl.col("line").head(12).cast(pl.String).str.join(", ")
     grouped = remarks.group_by("status", "note", maintain_order=True).agg(
-        rows=pl.len(), first_lines=lines
+        pl.len().alias("rows"), lines.alias("first lines")
     )
     return Section(
         "Checks of the table",
