@@ -23,7 +23,10 @@ from training.aqueous.data import EUOS, assay_table, workshop_in
 from training.cosmo.data import command_line
 
 # The budget. Each network still stops at its best epoch on a tenth of the training rows.
-DENSE_EPOCHS, STRUCTURE_EPOCHS, ROWS_IN_3D = 16, 3, 8000
+DENSE_EPOCHS, ROWS_IN_3D = 16, 8000
+EPOCHS = dict.fromkeys(NETWORKS, 3) | dict.fromkeys(
+    ("gat", "gatv2", "dimenet", "transformer_cnn"), 2
+)
 
 # The paper's 5-fold RMSE, and its QWK on the leaderboard and private sets.
 TABLE_2 = {
@@ -82,8 +85,8 @@ class Study:
 
     def fit(self, names: Iterable[str], plates: Sequence[str] = ()) -> None:
         waiting = [name for name in dict.fromkeys(names) if (name, plates) not in self.records]
-        for epochs, is_network in ((DENSE_EPOCHS, False), (STRUCTURE_EPOCHS, True)):
-            if chosen := [name for name in waiting if (name in NETWORKS) == is_network]:
+        for epochs in (DENSE_EPOCHS, *dict.fromkeys(EPOCHS.values())):
+            if chosen := [name for name in waiting if EPOCHS.get(name, DENSE_EPOCHS) == epochs]:
                 recipe = Recipe(
                     name="members",
                     members=chosen,

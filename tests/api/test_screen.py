@@ -213,3 +213,12 @@ def test_a_solvent_outside_the_catalogue_needs_a_unit_without_density():
 def test_a_measurement_above_its_solvents_boiling_point_is_questioned(caplog):
     logs(measured(("acetone", 77, 200, "mg/mL")))
     assert "row 1: above the boiling point of acetone" in caplog.text
+
+
+def test_a_slip_of_units_in_a_poor_solvent_does_not_drag_its_neighbours():
+    measured = {
+        "solvent": ["ethanol", "acetone", "methanol", "water", "heptane"],
+        "solubility (mg/mL)": [145, 80, 230, 14, 30],
+    }
+    result = solvus.screen("paracetamol", measured=measured, solvents=["heptane", "hexane"])
+    assert result["predicted"].max() < 1 and "in doubt" in " ".join(result["note"])

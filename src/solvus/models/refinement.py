@@ -11,6 +11,8 @@ from solvus.models.forecast import Forecast
 # A contradiction is both improbable and large: smooth series make tiny misses improbable.
 CONTRADICTION_SIGMAS = 3.5
 CONTRADICTION_LOG_UNITS = 0.3
+# A miss of a hundredfold is more often a slip of units than chemistry, even where doubt is wide.
+_SLIP_LOG_UNITS, _SLIP_SIGMAS = 2.0, 2.5
 _SWEEPS = 50
 _GAUSS_NEWTON_STEPS = 2
 _UNINFORMATIVE = 1e8
@@ -110,8 +112,10 @@ def _discount_contradictions(
         information = (pulls * suspects).sum(axis=1)
         shift = pulls @ residuals[active] / information
         sigmas = np.abs(shift) * np.sqrt(information) * (np.abs(shift) > CONTRADICTION_LOG_UNITS)
-        worst = int(np.argmax(sigmas))
-        if sigmas[worst] < CONTRADICTION_SIGMAS:
+        sigmas *= sigmas >= np.where(
+            abs(shift) > _SLIP_LOG_UNITS, _SLIP_SIGMAS, CONTRADICTION_SIGMAS
+        )
+        if not sigmas[worst := int(np.argmax(sigmas))]:
             break
         freedom = (2 * shift[worst]) ** 2 + 1
         covariance[among] += freedom * np.outer(suspects[worst], suspects[worst])
