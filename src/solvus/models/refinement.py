@@ -12,6 +12,7 @@ from solvus.models.forecast import Forecast
 CONTRADICTION_SIGMAS = 3.5
 CONTRADICTION_LOG_UNITS = 0.3
 # A miss of a hundredfold is more often a slip of units than chemistry, even where doubt is wide.
+# It takes two other series to say so: between two alone, either might be the slip.
 _SLIP_LOG_UNITS, _SLIP_SIGMAS = 2.0, 2.5
 _SWEEPS = 50
 _GAUSS_NEWTON_STEPS = 2
@@ -107,14 +108,13 @@ def _discount_contradictions(
     among = np.ix_(active, active)
     precision = np.linalg.inv(covariance[among])
     covariance = covariance.copy()
+    slip = _SLIP_LOG_UNITS if len(np.unique(series[active])) > 2 else np.inf
     while np.count_nonzero(shifts) < len(active) - 1:
         pulls = suspects @ precision
         information = (pulls * suspects).sum(axis=1)
         shift = pulls @ residuals[active] / information
         sigmas = np.abs(shift) * np.sqrt(information) * (np.abs(shift) > CONTRADICTION_LOG_UNITS)
-        sigmas *= sigmas >= np.where(
-            abs(shift) > _SLIP_LOG_UNITS, _SLIP_SIGMAS, CONTRADICTION_SIGMAS
-        )
+        sigmas *= sigmas >= np.where(abs(shift) > slip, _SLIP_SIGMAS, CONTRADICTION_SIGMAS)
         if not sigmas[worst := int(np.argmax(sigmas))]:
             break
         freedom = (2 * shift[worst]) ** 2 + 1

@@ -17,6 +17,8 @@ HOT, COOLED, FINAL = range(3)
 # The rise with temperature, the hot capacity and the final one, from the three states.
 _RISE_HOT_FINAL = np.array([[1, -1, 0], [1, 0, 0], [0, 0, 1]])
 _LEAST_VARIANCE = 1e-12
+# A model's intervals are calibrated on levels. A rise needs them this much wider.
+_RISE_WIDENING = 1.15
 
 
 def log_capacities(solute: Molecule, conditions: Conditions, log_ratios: Floats) -> Floats:
@@ -54,6 +56,7 @@ class Capacities:
         """
         covariance = np.nan_to_num(_RISE_HOT_FINAL @ self.covariance @ _RISE_HOT_FINAL.T)
         factor = np.linalg.cholesky(covariance + _LEAST_VARIANCE * np.eye(3))
+        factor[:, :, 0] *= _RISE_WIDENING
         normals, rises = standard_normals(), self.logs[:, HOT] - self.logs[:, COOLED]
         rise = kept_positive(normals[0], rises, factor[:, 0, 0])
         hot, final = (
