@@ -24,9 +24,7 @@ TESTS = [
     (WHOLE, "scaffold"),
     (TREES, "kfold"),
     (replace(TREES, plate_features=PLATE_FEATURES), "kfold"),
-    (WHOLE, "kfold"),
     (TREES, "group"),
-    (WHOLE, "group"),
 ]
 
 if __name__ == "__main__":
