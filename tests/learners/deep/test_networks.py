@@ -19,15 +19,6 @@ ALL = np.arange(len(SMILES))
 SETTINGS = Settings(epochs=300, learning_rate=0.01, weight_decay=0.0)
 
 
-@pytest.fixture(autouse=True)
-def one_thread():
-    """Tiny tensors gain nothing from threads, and lose much on a busy machine."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 def predict(network, examples, rows=ALL):
     with torch.no_grad():
         outputs = batching.run_network(network, batching.to_tensors(examples.batch(rows)))
