@@ -1,5 +1,6 @@
 """How a file is read."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -111,7 +112,8 @@ def _measurement_rows(read: MeasuredTable) -> tuple[pl.DataFrame, Remarks]:
 def _structure_rows(table: Table, columns: Columns) -> tuple[pl.DataFrame, Remarks]:
     remarks = Remarks(len(table), table.faults)
     structures = table.texts(required_column(table, "solute", columns))
-    solutes = remarks.read_each(structures, parse_molecule)
+    # Bare copies: with RDKit's objects, a large library would take gigabytes.
+    solutes = remarks.read_each(structures, lambda text: replace(parse_molecule(text)))
     rows = {"solute": pl.Series([each and each.solid_smiles for each in solutes], dtype=pl.String)}
     if solvents := read_solvents(table, columns, remarks):
         rows["solvent"] = pl.Series(
