@@ -24,6 +24,8 @@ NAMES = (
     "predicted_hydration_energy",
     *(f"summary_{index}" for index in range(64)),
 )
+# What its pooling reads, and so every network that starts from it.
+GRAPH_INPUTS = ("atoms", "bonds", "sources", "incoming", "owners", "sizes")
 
 
 @cache

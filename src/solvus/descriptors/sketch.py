@@ -15,6 +15,7 @@ from solvus.chemistry.graphs import Graphs, to_graphs
 from solvus.chemistry.molecules import Molecule
 from solvus.cosmo.shipped import blocks
 from solvus.descriptors import formula_unit, functional_groups, physchem, sigma_moments
+from solvus.descriptors.properties import GRAPH_INPUTS
 from solvus.storage.archive import SHIPPED, read_archive
 from solvus.storage.networks import Network
 
@@ -29,7 +30,6 @@ PARTS = {
 NAMES = tuple(f"sketched_{name}" for names in PARTS.values() for name in names)
 PART_OF = np.array([part for part, names in PARTS.items() for _ in names])
 PATH = SHIPPED / "sketch.solvus"
-GRAPH_INPUTS = ("atoms", "bonds", "sources", "incoming", "owners", "sizes")
 _IS_COUNT = PART_OF == "functional_groups"
 
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from solvus.arrays import Floats, batches
 from solvus.chemistry.graphs import Graphs
+from solvus.descriptors.properties import GRAPH_INPUTS
 from solvus.learners.lessons import Lesson
 from solvus.storage.networks import Network
 
-_GRAPH_INPUTS = ("atoms", "bonds", "sources", "incoming", "owners", "sizes")
 _BLOCK = 32
 _HUBER_WIDTH = 0.25  # where the robust loss turns from squared to absolute error
 
@@ -23,7 +23,7 @@ class TunedNetwork:
         blocks = (np.arange(len(table))[rows] for rows in batches(len(table), _BLOCK))
         return np.concatenate(
             [
-                self.network.run(**graphs.take(rows).arrays(_GRAPH_INPUTS), table=table[rows])[0]
+                self.network.run(**graphs.take(rows).arrays(GRAPH_INPUTS), table=table[rows])[0]
                 for rows in blocks
             ]
         )

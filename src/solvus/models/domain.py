@@ -17,7 +17,7 @@ from solvus.models.conditions import Conditions
 
 Number = TypeVar("Number", int, float)
 
-USUAL_FAMILIES = ("physchem", "functional_groups", "solid")
+_FAMILIES = ("physchem", "functional_groups", "solid")
 _NEIGHBOURS = 3
 _VERY_FAR = 1e4
 _FEW_SOLUTES = 5
@@ -51,7 +51,7 @@ class Domain:
     kelvins: list[float]
 
     @classmethod
-    def fit(cls, conditions: Conditions, families: Sequence[str] = USUAL_FAMILIES) -> "Domain":
+    def fit(cls, conditions: Conditions, families: Sequence[str] = _FAMILIES) -> "Domain":
         features = conditions.solute_descriptors(families)
         scaler = Scaler.fit(features)
         solutes, identities = scaler(features), _solute_identities(conditions)

@@ -9,7 +9,7 @@ from solvus.arrays import Floats
 from solvus.errors import SolvusError
 from solvus.models.calibration import interval_factor
 from solvus.models.conditions import Dataset
-from solvus.models.domain import USUAL_FAMILIES, Domain
+from solvus.models.domain import Domain
 from solvus.models.inputs import Inputs
 from solvus.models.mixing import MixedPrior, shipped_layer
 from solvus.models.model import Model, Prior, calibrated
@@ -50,12 +50,10 @@ def fit_gaussian(recipe: Recipe, inputs: Inputs, data: Dataset) -> tuple[Prior, 
 
 def train_model(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None) -> Model:
     require_trainable(recipe, data)
-    base = base_model(recipe)
-    domain = Domain.fit(data.conditions, base.domain.families if base else USUAL_FAMILIES)
     train = _train_gaussian if recipe.is_gaussian else partial(_train_regressor, jobs=jobs)
     about = {"name": recipe.name, "rows": len(data)}
     return replace(
-        train(recipe, inputs, data, domain),
+        train(recipe, inputs, data),
         about=about,
         columns=inputs.columns,
         cosmo=inputs.cosmo,
@@ -63,16 +61,17 @@ def train_model(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None)
     )
 
 
-def _train_gaussian(recipe: Recipe, inputs: Inputs, data: Dataset, domain: Domain) -> Model:
+def _train_gaussian(recipe: Recipe, inputs: Inputs, data: Dataset) -> Model:
     prior, process = fit_gaussian(recipe, inputs, data)
     factor = interval_factor(data, process.unseen_forecast(data), ~process.known.is_seen)
-    base = base_model(recipe)
-    return Model(prior, process, domain.joined(base.domain) if base else domain, factor)
+    if base := base_model(recipe):
+        domain = Domain.fit(data.conditions, base.domain.families).joined(base.domain)
+    else:
+        domain = Domain.fit(data.conditions)
+    return Model(prior, process, domain, factor)
 
 
-def _train_regressor(
-    recipe: Recipe, inputs: Inputs, data: Dataset, domain: Domain, jobs: int | None
-) -> Model:
+def _train_regressor(recipe: Recipe, inputs: Inputs, data: Dataset, jobs: int | None) -> Model:
     splits = list(grouped_folds(data.conditions.identities, FOLD_COUNT, recipe.seed))
     trial = partial(fit_and_predict, new_regressor(recipe), *learning_table(inputs, data))
     unseen: Floats = inputs.offset(data.conditions)
@@ -81,4 +80,4 @@ def _train_regressor(
         for (_, test), predicted in zip(splits, predictions, strict=True):
             unseen[test] += predicted
     prior = fit_regressor(recipe, inputs, data, splits, worker_count(jobs))
-    return calibrated(prior, data, unseen, domain)
+    return calibrated(prior, data, unseen, Domain.fit(data.conditions))
